@@ -1,0 +1,25 @@
+"""What both methods stand on: grids of whole numbers, and the width of a tie."""
+
+from collections.abc import Sequence, Sized
+
+Grid = list[list[int]]  # grid[row][column], with row 0 at the top
+Pixel = tuple[int, int]  # (row, column)
+
+# Values closer than this are tied, so that the last bit of a logarithm decides nothing.
+EPSILON = 2.0**-20
+
+
+def pixels(grid: Sequence[Sized]) -> list[Pixel]:
+    """Every pixel in raster order: rows from the top, each row from the left."""
+    return [(row, column) for row in range(len(grid)) for column in range(len(grid[0]))]
+
+
+def around(grid: Sequence[Sized], pixel: Pixel, steps: Sequence[Pixel]) -> list[Pixel]:
+    """The pixels at these steps from a pixel. Those outside the picture do not exist."""
+    row, column = pixel
+    height, width = len(grid), len(grid[0])
+    return [
+        (row + down, column + right)
+        for down, right in steps
+        if 0 <= row + down < height and 0 <= column + right < width
+    ]

@@ -1,0 +1,31 @@
+"""The upper level: each region is white Gaussian noise (sections III.1.1, III.2.3)."""
+
+from math import exp, log, pi, sqrt
+
+from .sums import Sums, variance
+
+# The variance of rounding to whole levels. Without a floor, a flat region is infinitely likely.
+VARIANCE_FLOOR = 1 / 12
+
+
+def density(levels: list[int], mean: float, variance: float) -> float:
+    """(III.8): P(I | μ, σ) = exp(−Σ(x − μ)² / 2σ²) / √((2π)^N σ^2N)."""
+    scatter = sum((x - mean) ** 2 for x in levels)
+    return exp(-scatter / (2 * variance)) / sqrt(2 * pi * variance) ** len(levels)
+
+
+def fitted_density(region: Sums) -> float:
+    """(III.9): at the region's own μ and σ, (III.8) is exp(−N/2) / √((2π)^N σ^2N)."""
+    return exp(-region.size / 2) / sqrt(2 * pi * variance(region)) ** region.size
+
+
+def cost(region: Sums) -> float:
+    """−ln of (III.8) without its 2π: N/2 · (ln s + σ²/s), where s is σ² raised to the floor.
+
+    Above the floor this is (III.9): N·ln σ + N/2.
+    """
+    if region.size == 0:
+        return 0.0
+    measured = variance(region)
+    floored = max(measured, VARIANCE_FLOOR)
+    return region.size / 2 * (log(floored) + measured / floored)
