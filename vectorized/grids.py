@@ -1,0 +1,27 @@
+"""Array types, and two small array idioms."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+NOTHING: Ints = np.zeros(0, np.int64)
+
+
+def distinct(*arrays: Ints) -> Ints:
+    """The arrays' distinct values in order. Several times as fast as `np.unique`, which hashes."""
+    values = np.sort(np.concatenate(arrays, axis=None))
+    first = np.ones(values.size, bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return values[first]
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """`np.arange(start, stop)` for each pair, end to end."""
+    lengths = stops - starts
+    offsets = (stops - lengths.cumsum()).repeat(lengths)
+    return offsets + np.arange(offsets.size)

@@ -1,0 +1,46 @@
+"""Cleaning: NumPy builds the graph of regions, and the reference's rule works on it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from mrfseg.reference.regions import Prior
+from mrfseg.reference.regions.cleaning import Borders, absorb_small
+from mrfseg.reference.regions.sums import Sums
+
+from ..grids import Ints, Mask
+from .lattice import cliques
+from .splitting import split
+from .sums import region_sums
+
+
+def touching(labels: Ints, kind: int, among: Mask) -> tuple[Ints, Ints, Ints]:
+    """The regions a < b that share cliques of this type, one at least marked, and how many."""
+    keys = []
+    for left, right in cliques(labels, kind):
+        differ = left != right
+        a, b = left[differ].astype(np.int64), right[differ]
+        keys.append((np.minimum(a, b) << 32 | np.maximum(a, b))[among[a] | among[b]])
+    pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
+    return pairs >> 32, pairs & 0xFFFFFFFF, counts
+
+
+def region_borders(labels: Ints, prior: Prior, among: Mask) -> Borders:
+    """The borders of the marked regions."""
+    borders: Borders = defaultdict(dict)
+    for kind, energy in (1, prior.energy(1, 0)), (2, prior.energy(0, 1)):
+        for a, b, count in np.transpose(touching(labels, kind, among)).tolist():
+            borders[a][b] = borders[b][a] = borders[a].get(b, 0.0) + count * energy
+    return borders
+
+
+def clean(picture: Ints, labels: Ints, prior: Prior, min_size: int = 10) -> Ints:
+    """The partition with no region under `min_size` pixels, unless it is the only one."""
+    labels = split(labels)
+    sums = region_sums(picture, labels)
+    borders = region_borders(labels, prior, among=sums[0] < min_size)
+    involved = list(borders)
+    graph = dict(zip(involved, map(Sums._make, sums[:, involved].T.tolist())))
+    final = np.arange(sums.shape[1], dtype=np.int32)
+    final[involved] = list(absorb_small(graph, borders, min_size).values())
+    return split(final[labels])

@@ -1,0 +1,65 @@
+"""Neighbours and cliques as array arithmetic.
+
+Pictures get a frame one pixel wide and are then flattened. A pixel is then one index, each
+neighbour lies at a fixed offset from it, and no step needs a test for the picture's edge.
+"""
+
+import numpy as np
+
+from mrfseg.reference.regions.lattice import DIAGONAL, DIRECT, HERE, NEIGHBOURS
+
+from ..grids import Ints, Mask
+
+OUTSIDE = -1  # the frame's label
+
+# A *contact* is a byte with a bit for each neighbour, set where it has a given label.
+BITS = 1 << np.arange(8, dtype=np.uint8)
+DIRECT_COUNT, DIAGONAL_COUNT = (
+    np.bitwise_count(np.arange(256) & BITS[[step in kind for step in NEIGHBOURS]].sum(dtype=int))
+    .astype(int)
+    for kind in (DIRECT, DIAGONAL)
+)
+
+
+def framed(grid: Ints) -> Ints:
+    frame = np.full((grid.shape[0] + 2, grid.shape[1] + 2), OUTSIDE, np.int32)
+    frame[1:-1, 1:-1] = grid
+    return frame
+
+
+def window_offsets(stride: int) -> Ints:
+    """A column of the offsets from a pixel to itself and to its neighbours, in their order."""
+    return np.array([[down * stride + right] for down, right in (HERE, *NEIGHBOURS)])
+
+
+def contacts(windows: Ints, labels: Ints) -> Ints:
+    """Each window's contact with a label. `windows` is 9 by m, and `labels` has m columns."""
+    same = windows[1:] == labels[..., None, :]
+    return (same.view(np.uint8) * BITS[:, None]).sum(axis=-2, dtype=np.uint8)
+
+
+def cliques(labels: Ints, kind: int) -> list[tuple[Ints, Ints]]:
+    """Both ends of all cliques of type 1 or 2, as two shifted views for each shape."""
+    if kind == 1:
+        return [(labels[:, :-1], labels[:, 1:]), (labels[:-1], labels[1:])]
+    return [(labels[:-1, :-1], labels[1:, 1:]), (labels[:-1, 1:], labels[1:, :-1])]
+
+
+def count_cliques(labels: Ints, kind: int) -> int:
+    return sum(int(np.count_nonzero(a != b)) for a, b in cliques(labels, kind))
+
+
+def on_contour(labels: Ints, kinds: tuple[int, ...] = (1, 2)) -> Mask:
+    """The pixels that are in a clique of these types with another label."""
+    mask = np.zeros(labels.shape, bool)
+    for kind in kinds:
+        for (a, b), (mask_a, mask_b) in zip(cliques(labels, kind), cliques(mask, kind)):
+            differ = a != b
+            mask_a |= differ
+            mask_b |= differ
+    return mask
+
+
+def border_pixels(frame: Ints) -> Ints:
+    """The indices of the pixels that touch another region or the frame."""
+    return np.flatnonzero(on_contour(frame) & (frame != OUTSIDE))

@@ -1,0 +1,40 @@
+"""Sums are an int64 array of three rows, N, Σx and Σx², with a column for each region."""
+
+import numpy as np
+
+from ..grids import Floats, Ints
+
+
+def terms(levels: Ints, signs: Ints | int = 1) -> Ints:
+    """What each pixel adds to the sums when it joins (sign 1) or leaves (sign −1)."""
+    rows = np.empty((3, levels.size), np.int64)
+    rows[0] = signs
+    np.multiply(rows[0], levels, out=rows[1])
+    np.multiply(rows[1], levels, out=rows[2])
+    return rows
+
+
+def add(sums: Ints, labels: Ints, changes: Ints) -> None:
+    """Add each column of `changes` to its label's sums. `bincount` would round them to floats."""
+    for row, change in zip(sums, changes):
+        np.add.at(row, labels, change)
+
+
+def region_sums(picture: Ints, labels: Ints) -> Ints:
+    sums = np.zeros((3, int(labels.max()) + 1), np.int64)
+    add(sums, labels.ravel(), terms(picture.ravel()))
+    return sums
+
+
+def mean(sums: Ints) -> Floats:
+    return sums[1] / np.maximum(sums[0], 1)
+
+
+def variance(sums: Ints) -> Floats:
+    """(III.7), measured from the whole level just below the mean.
+
+    Σx²/N − μ² would lose a flat 16-bit region's variance, and N·Σx² would overflow.
+    """
+    size, total, squares = np.maximum(sums[0], 1), sums[1], sums[2]
+    base, rest = np.divmod(total, size)
+    return (squares - base * (total + rest)) / size - (rest / size) ** 2
