@@ -1,12 +1,20 @@
 """What both methods stand on: grids of whole numbers, and the width of a tie."""
 
 from collections.abc import Sequence, Sized
+from typing import TypeVar
 
+Key = TypeVar("Key")
 Grid = list[list[int]]  # grid[row][column], with row 0 at the top
 Pixel = tuple[int, int]  # (row, column)
 
 # Values closer than this are tied, so that the last bit of a logarithm decides nothing.
 EPSILON = 2.0**-20
+
+
+def first_best(scores: dict[Key, float]) -> Key:
+    """The first key that ties with the highest score."""
+    highest = max(scores.values())
+    return next(key for key, score in scores.items() if score >= highest - EPSILON)
 
 
 def pixels(grid: Sequence[Sized]) -> list[Pixel]:

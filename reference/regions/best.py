@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..grids import EPSILON, Grid, Pixel, pixels
-from .decision import Move, Partition, first_best, gains
+from ..grids import EPSILON, Grid, Pixel, first_best, pixels
+from .decision import Move, Partition, gains
 from .prior import Prior
 from .splitting import split
 from .stopping import Sweep, entry
@@ -12,9 +12,8 @@ from .stopping import Sweep, entry
 def best_pixel(table: dict[Pixel, dict[int, float]]) -> Pixel | None:
     """Of the pixels that would move, the first that ties with the largest gain."""
     largest = {pixel: max(options.values()) for pixel, options in table.items() if options}
-    highest = max(largest.values(), default=0.0)
-    tied = (pixel for pixel, gain in largest.items() if gain > EPSILON and gain >= highest - EPSILON)
-    return next(tied, None)
+    movers = {pixel: gain for pixel, gain in largest.items() if gain > EPSILON}
+    return first_best(movers) if movers else None
 
 
 def sweep(partition: Partition, prior: Prior) -> Iterator[Move]:

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from heapq import heapify, heappop, heappush
 
-from ..grids import Grid
-from .decision import first_best
+from ..grids import Grid, first_best
 from .densities import cost
 from .lattice import cliques
 from .prior import Prior

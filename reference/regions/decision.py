@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..grids import EPSILON, Grid, Pixel
+from ..grids import EPSILON, Grid, Pixel, first_best
 from .densities import cost
 from .lattice import labels_around, local_cliques
 from .prior import Prior
@@ -57,7 +57,8 @@ def situations(partition: Partition, pixel: Pixel, new: int) -> tuple[Situation,
 def gain(before: Situation, after: Situation, prior: Prior) -> float:
     """How much a move raises L: minus (III.11), with the variance floor."""
     contours = prior.energy(before.k1 - after.k1, before.k2 - after.k2)
-    return contours + sum(cost(now) - cost(then) for now, then in zip(before.regions, after.regions))
+    regions = sum(cost(now) - cost(then) for now, then in zip(before.regions, after.regions))
+    return contours + regions
 
 
 def gains(partition: Partition, pixel: Pixel, prior: Prior) -> dict[int, float]:
@@ -65,12 +66,6 @@ def gains(partition: Partition, pixel: Pixel, prior: Prior) -> dict[int, float]:
     return {
         new: gain(*situations(partition, pixel, new), prior) for new in candidates(partition, pixel)
     }
-
-
-def first_best(scores: dict[int, float]) -> int:
-    """The first label that ties with the highest score."""
-    highest = max(scores.values())
-    return next(label for label, score in scores.items() if score >= highest - EPSILON)
 
 
 def decide(partition: Partition, pixel: Pixel, prior: Prior) -> Move | None:

@@ -38,9 +38,8 @@ def patience(
 ) -> Floats:
     """The drift, added over each pixel's regions, below which its choice is sure to stand."""
     z2 = np.maximum((levels - mean(sums)) ** 2 / np.maximum(variances, VARIANCE_FLOOR), 1)
-    z2[(variances < SAFE_VARIANCE) | (offer.sign * sums[0] > -SAFE_SIZE * z2) & (offer.sign < 0)] = (
-        np.inf
-    )
+    fragile = (offer.sign < 0) & (sums[0] < SAFE_SIZE * z2)
+    z2[fragile | (variances < SAFE_VARIANCE)] = np.inf
     winner = chosen.take(offer.owner)
     lead = gain.take(winner) - gain - 2 * EPSILON
     allowed = np.minimum(lead / (SLOPE * np.maximum(z2, z2.take(winner))), MOST)

@@ -8,7 +8,7 @@ from .lattice import border_pixels
 
 
 def keys(regions: Ints, places: Ints | int) -> Ints:
-    """A region and a place in one integer, so that one sort groups by region and orders by place."""
+    """A region and a place in one integer, so that one sort orders by region, then place."""
     return regions.astype(np.int64, copy=False) << 32 | places
 
 
