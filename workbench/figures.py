@@ -1,0 +1,59 @@
+"""The overview figures. This is the only module that imports matplotlib."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from mrfseg.vectorized.grids import Ints
+
+from .engines import Regions
+from .pictures import outlined, viewable
+from .segmentation import Segmentation
+
+PANEL = 640  # pixels along a panel's longer side, so that contours are thin at any picture size
+
+
+def resampled(array: Ints) -> Ints:
+    scale = PANEL / max(array.shape[:2])
+    lengths = [(length, max(round(length * scale), PANEL // 16)) for length in array.shape[:2]]
+    rows, columns = (np.arange(new) * old // new for old, new in lengths)
+    return array[rows[:, None], columns]
+
+
+def show(axes: Axes, view: Ints, title: str, labels: Ints | None = None) -> None:
+    """Draw a viewable picture, with contours if labels are given."""
+    view = resampled(view) if labels is None else outlined(resampled(view), resampled(labels))
+    axes.imshow(view, cmap="gray", vmin=0, vmax=255)
+    axes.set_title(title)
+    axes.set_axis_off()
+
+
+def curve(axes: Axes, values: Sequence[float], label: str, first: int = 0) -> None:
+    """Plot one value for each sweep."""
+    axes.plot(np.arange(len(values)) + first, values, marker=".")
+    axes.set(xlabel="sweeps done", ylabel=label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.ticklabel_format(axis="y", useOffset=False)
+
+
+def two_by_two(shape: tuple[int, ...]) -> tuple[Figure, list[Axes]]:
+    height = np.clip(4.8 * shape[0] / shape[1], 3, 6) + 0.4
+    figure = Figure(figsize=(10, 2 * height), dpi=130, layout="constrained")
+    return figure, list(figure.subplots(2, 2).flat)
+
+
+def segmentation_overview(result: Segmentation) -> Figure:
+    figure, (*panels, plot) = two_by_two(result.labels.shape)
+    small = resampled(result.levels)
+    stages = {"Start": result.start, "Relaxed": result.relaxed, "Cleaned": result.labels}
+    for axes, (name, labels) in zip(panels, stages.items()):
+        show(axes, viewable(small, result.levels), f"{name}: {labels.max() + 1:,} regions", labels)
+    first = Regions("vectorized", result.levels, result.prior).log_likelihood(result.start)
+    curve(plot, [first, *(sweep.log_likelihood for sweep in result.history)], "log likelihood L")
+    plot.axhline(result.log_likelihood, color="black", linestyle="--", label="after cleaning")
+    plot.set_title("What relaxation adds to the start")
+    plot.legend(loc="lower right")
+    return figure

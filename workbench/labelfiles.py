@@ -1,0 +1,66 @@
+"""Labels from files and arrays, and back to files."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mrfseg.vectorized.grids import Ints
+
+from .levels import Array, bands_last, check_numbers
+from .reading import File, decode, naming
+
+
+def read_labels(path: File) -> Ints:
+    """Read a label file. Grey values and palette indices are the labels; colours get numbers."""
+    with naming(path):
+        return whole_labels(decode(Path(path), None, as_labels=True))
+
+
+def write_labels(path: File, labels: ArrayLike) -> None:
+    """Write labels exactly: to a `.png` if they lie from 0 to 65,535, or to a `.tif`."""
+    values, suffix = whole_labels(np.asarray(labels)), Path(path).suffix.lower()
+    if suffix in (".tif", ".tiff"):
+        import tifffile
+
+        narrow = values.astype(np.int32)  # which more viewers open
+        values = narrow if np.array_equal(narrow, values) else values
+        tifffile.imwrite(path, values, photometric="minisblack", compression="zlib")
+    elif suffix == ".png" and values.min() >= 0 and values.max() <= 65535:
+        from PIL import Image
+
+        Image.fromarray(values.astype(np.uint16)).save(path, compress_level=1)
+    else:
+        raise ValueError(f"{path}: use .png for labels from 0 to 65,535, and .tif for any others")
+
+
+def as_labels(labels: ArrayLike | File, shape: tuple[int, ...], name: str = "initial") -> Ints:
+    """Labels for a picture of this shape, from whatever a caller passes."""
+    if isinstance(labels, str | PathLike):
+        name, values = str(labels), read_labels(labels)
+    else:
+        with naming(name):
+            values = whole_labels(np.asanyarray(labels))
+    if values.shape != shape:
+        raise ValueError(
+            f"{name} has shape {values.shape} and the picture {shape}: give one label per pixel"
+        )
+    return values
+
+
+def whole_labels(array: Array) -> Ints:
+    check_numbers(array)
+    array = bands_last(array)
+    if array.dtype.kind == "f" and not np.array_equal(array, np.rint(array)):
+        raise ValueError("labels must be whole numbers: round them, or number the regions")
+    if array.ndim == 2:
+        return array.astype(np.int64)
+    bands = [band for band in np.moveaxis(array, 2, 0) if band.min() != band.max()]
+    if bands and all(np.array_equal(band, bands[0]) for band in bands):
+        return bands[0].astype(np.int64)
+    labels = np.zeros(array.shape[:2], np.int64)
+    for band in bands:
+        ranks = np.unique(band, return_inverse=True)[1]
+        labels = np.unique(labels * ranks.size + ranks, return_inverse=True)[1]
+    return labels

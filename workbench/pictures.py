@@ -1,0 +1,50 @@
+"""Results as arrays that can be looked at."""
+
+import numpy as np
+
+from mrfseg.vectorized.grids import Floats, Ints, Mask
+
+from .levels import Array
+
+CONTOUR_COLOUR = (0, 160, 255)  # blue stands out from grey for every kind of colour vision
+
+
+def label_means(levels: Ints, labels: Ints) -> Floats:
+    """The mean of each label's pixels, band by band."""
+    bands = levels.reshape(labels.size, -1).T
+    sizes = np.maximum(np.bincount(labels.ravel()), 1)
+    means = np.transpose([np.bincount(labels.ravel(), band) / sizes for band in bands])
+    return means.reshape(-1, *levels.shape[2:])
+
+
+def contours(labels: Ints) -> Mask:
+    """The pixels whose east or south neighbour has another label: lines one pixel wide."""
+    mask = np.zeros(labels.shape, bool)
+    mask[:, :-1] = labels[:, :-1] != labels[:, 1:]
+    mask[:-1] |= labels[:-1] != labels[1:]
+    return mask
+
+
+def viewable(values: Array, levels: Ints) -> Ints:
+    """Values on the scale of `levels` as 8-bit grey or RGB. Deep or very dark data is stretched.
+
+    Of more than three bands, the first, middle and last are shown.
+    """
+    low, high = int(levels.min()), int(levels.max())
+    if values.ndim == 3:
+        values = values[..., np.linspace(0, values.shape[2] - 1, 3).astype(int)]
+    if not 16 <= high <= 255:
+        values = (values - np.float32(low)) * (255 / max(high - low, 1))
+    return (values if values.dtype.kind != "f" else np.rint(values).clip(0, 255)).astype(np.uint8)
+
+
+def painted(colours: Array, labels: Ints, levels: Ints) -> Ints:
+    """A viewable mosaic, made without an array of floats as large as the picture."""
+    return viewable(colours[None], levels)[0].take(labels, axis=0)
+
+
+def outlined(view: Ints, labels: Ints) -> Ints:
+    """A viewable picture with the labels' contours drawn on it."""
+    drawn = np.dstack([view] * 3) if view.ndim == 2 else view.copy()
+    drawn[contours(labels)] = CONTOUR_COLOUR
+    return drawn
