@@ -1,10 +1,10 @@
 """Region relaxation in NumPy. Read in this order:
 
-    lattice, sums, densities, likelihood    the model, over whole arrays
-    decision, splitting, cleaning           one step, for many pixels at once
-    parallel                                the schedule that is born vectorized
-    watchers, best                          deciding again only where something changed
-    ledger, patience, recursive             the sequential scan as a fixed point
+lattice, sums, densities, likelihood    the model, over whole arrays
+decision, splitting, cleaning           one step, for many pixels at once
+parallel                                the schedule that is born vectorized
+watchers, best                          deciding again only where something changed
+ledger, patience, recursive             the sequential scan as a fixed point
 """
 
 from . import best, parallel, recursive

@@ -15,8 +15,9 @@ OUTSIDE = -1  # the frame's label
 # A *contact* is a byte with a bit for each neighbour, set where it has a given label.
 BITS = 1 << np.arange(8, dtype=np.uint8)
 DIRECT_COUNT, DIAGONAL_COUNT = (
-    np.bitwise_count(np.arange(256) & BITS[[step in kind for step in NEIGHBOURS]].sum(dtype=int))
-    .astype(int)
+    np.bitwise_count(
+        np.arange(256) & BITS[[step in kind for step in NEIGHBOURS]].sum(dtype=int)
+    ).astype(int)
     for kind in (DIRECT, DIAGONAL)
 )
 

@@ -42,7 +42,8 @@ def pixels_of(image: ImageFile.ImageFile, path: Path, as_labels: bool) -> Array:
         from imagecodecs import png_decode
 
         return png_decode(path.read_bytes())
-    if stored and stored.codec_name == "ppm" and image.mode == "RGB" and stored[3][-1] > 255:
+    layout = stored.args if stored and isinstance(stored.args, tuple) else ()
+    if stored and stored.codec_name == "ppm" and layout[0] == "RGB" and layout[-1] > 255:
         return np.fromfile(path, ">u2", offset=stored.offset).reshape(image.height, image.width, 3)
     if not as_labels and image.has_transparency_data:
         return np.array(image.convert("RGBA"))

@@ -1,0 +1,164 @@
+"""`mrfseg.segment` on the arrays that people pass."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+from scipy import ndimage
+
+import mrfseg
+from mrfseg.starts import join_regions
+
+
+def read_only(array):
+    array = array.copy()
+    array.flags.writeable = False
+    return array
+
+
+def shuffled_palette(grey):
+    image = Image.fromarray(255 - grey)
+    image.putpalette(np.repeat(np.arange(255, -1, -1, dtype=np.uint8), 3).tobytes())
+    return image
+
+
+FORMS = {
+    "uint16": lambda g: g.astype(np.uint16) * 257,
+    "int64": lambda g: g.astype(np.int64),
+    "unit float": lambda g: g / 255,
+    "unit float16": lambda g: (g / 255).astype(np.float16),
+    "unit float32 widened": lambda g: (g / 255).astype(np.float32).astype(float),
+    "whole float": lambda g: g.astype(np.float32),
+    "list": lambda g: g.tolist(),
+    "read-only": read_only,
+    "big-endian": lambda g: (g.astype(np.uint16) * 257).astype(">u2"),
+    "strided": lambda g: np.asfortranarray(g.repeat(2, axis=1))[:, ::2],
+    "one band": lambda g: g[..., None],
+    "RGB": lambda g: np.dstack([g] * 3),
+    "RGB first": lambda g: np.stack([g] * 3),
+    "RGBA float": lambda g: np.dstack([g / 255] * 3 + [np.ones(g.shape)]),
+    "Pillow palette": shuffled_palette,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_same_picture_in_any_form(grey, form):
+    result = mrfseg.segment(FORMS[form](grey))
+    assert np.array_equal(result.levels, grey)
+    assert np.array_equal(result.labels, mrfseg.segment(grey).labels)
+
+
+@pytest.mark.parametrize(
+    "low, high, levels",
+    [
+        (np.uint16(1000), np.uint16(1010), [1000, 1010]),
+        (np.int8(-128), np.int8(126), [0, 254]),
+        (np.uint64(2**63), np.uint64(2**63 + 9), [0, 9]),
+        (False, True, [0, 255]),
+        (-0.37, 1e308, [0, 65535]),
+        (0, 10**6, [0, 65535]),
+    ],
+)
+def test_two_noise_free_halves_are_two_regions(low, high, levels):
+    result = mrfseg.segment(np.array([[low] * 7 + [high] * 9] * 12))
+    assert result.labels.tolist() == [[0] * 7 + [1] * 9] * 12
+    assert result.means.tolist() == levels
+
+
+@pytest.mark.parametrize("schedule", ["recursive", "parallel", "best"])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 50), (50, 1), (40, 40)])
+def test_constant_picture_is_one_region(shape, schedule):
+    result = mrfseg.segment(np.full(shape, 0.123), schedule=schedule)
+    assert result.labels.shape == shape
+    assert result.regions == 1
+
+
+@pytest.mark.parametrize("name, regions", [("camera", None), ("chelsea", 40), ("coffee", 800)])
+def test_number_of_regions_is_near_the_one_asked_for(name, regions):
+    result = mrfseg.segment(name, regions=regions)
+    assert result.regions == approx(regions or 600, rel=0.2)
+    assert result.sizes.min() >= 10
+
+
+def test_result_agrees_with_scipy(grey):
+    colour = np.dstack([grey, 255 - grey, grey // 2])
+    result = mrfseg.segment(colour)
+    index = range(result.regions)
+    assert np.array_equal(result.levels, Image.fromarray(colour).convert("L"))
+    assert result.means == approx(ndimage.mean(result.levels, result.labels, index))
+    assert result.variances == approx(ndimage.variance(result.levels, result.labels, index))
+    green = ndimage.mean(colour[..., 1], result.labels, index)
+    assert result.mosaic[..., 1] == approx(green[result.labels])
+    error = np.mean((result.means[result.labels] - result.levels) ** 2)
+    assert result.psnr == approx(10 * np.log10(255**2 / error))
+
+
+def test_engines_agree_and_leave_their_input_alone(grey):
+    start = mrfseg.grid(grey.shape, 5) * -3
+    fast, slow = (
+        mrfseg.segment(read_only(grey), initial=read_only(start), engine=engine)
+        for engine in ("vectorized", "reference")
+    )
+    for stage in "start", "relaxed", "labels":
+        assert np.array_equal(getattr(fast, stage), getattr(slow, stage))
+    assert fast.log_likelihood == approx(slow.log_likelihood)
+
+
+@pytest.mark.parametrize("limit", [0, 2])
+def test_sweeps_are_limited_and_reported(grey, limit):
+    seen, start = [], mrfseg.grid(grey.shape, 7)
+    result = mrfseg.segment(grey, initial=start, max_sweeps=limit, on_sweep=seen.append)
+    assert seen == result.history and len(seen) == limit
+    assert np.array_equal(result.relaxed, start) == (limit == 0)
+
+
+def test_grid():
+    assert mrfseg.grid((3, 5, 3), 2).tolist() == [[0, 0, 1, 1, 2]] * 2 + [[3, 3, 4, 4, 5]]
+
+
+def test_ward_weighs_a_difference_by_the_sizes():
+    # Joining the first two adds 4² · 5/2 = 40 to the error, and the last two 6² · 5/6 = 30.
+    levels, labels = np.array([[0] * 5 + [4] * 5 + [10]]), np.array([[0] * 5 + [1] * 5 + [2]])
+    assert join_regions(levels, labels, 2).tolist() == [[0] * 5 + [1] * 6]
+
+
+def test_a_fourth_band_is_not_left_out_silently(grey):
+    with pytest.warns(UserWarning, match="left out"):
+        mrfseg.segment(np.dstack([grey] * 4))
+
+
+@pytest.mark.parametrize(
+    "image, options, message",
+    [
+        ([[1.0, np.nan]], {}, "NaN.*fill"),
+        (np.ma.masked_equal([[1, 2]], 2), {}, "masked"),
+        (np.zeros((0, 4)), {}, "empty"),
+        ([1, 2, 3], {}, "rows, columns"),
+        ([[1j]], {}, "real numbers"),
+        (np.zeros((9, 9, 6)), {}, "use cluster"),
+        (np.broadcast_to(0, (8000, 8000)), {}, "50 megapixels"),
+        ([[-3e38, *np.linspace(0, 1, 99)]], {}, "missing data"),
+        ([[1, 2]], {"initial": [[0], [1]]}, "one label per pixel"),
+        ([[1, 2]], {"initial": [[0, 0.5]]}, "whole numbers"),
+        ([[1, 2]], {"initial": [[0, 1]], "regions": 2}, "not both"),
+        ([[1, 2]], {"regions": 3}, "from 1 to 2"),
+        ([[1, 2]], {"temperature": 0}, "temperature"),
+        ([[1, 2]], {"max_sweeps": -1}, "max_sweeps"),
+        ([[1, 2]], {"min_size": 2.5}, "min_size"),
+        ([[1, 2]], {"schedule": "fast"}, "recursive, parallel, best"),
+        ([[1, 2]], {"engine": "c"}, "vectorized, reference"),
+    ],
+)
+def test_bad_input_is_refused_with_advice(image, options, message):
+    with pytest.raises(ValueError, match=message):
+        mrfseg.segment(image, **options)
+
+
+def test_importing_loads_no_plotting_or_decoding_library():
+    code = (
+        "import sys, mrfseg.commands; print({'matplotlib', 'PIL', 'tifffile'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
