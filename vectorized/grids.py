@@ -1,4 +1,4 @@
-"""Array types, and two small array idioms."""
+"""Array types, and three small array idioms."""
 
 from typing import Any
 
@@ -25,3 +25,13 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
     lengths = stops - starts
     offsets = (stops - lengths.cumsum()).repeat(lengths)
     return offsets + np.arange(offsets.size)
+
+
+def first_lowest(table: Floats, tie: float = 0) -> Ints:
+    """In each column of a few rows, the first row that ties with the lowest. Beats `argmin`."""
+    threshold = table.min(axis=0) + tie
+    first, searching = np.zeros(threshold.shape, np.int16), np.ones(threshold.shape, bool)
+    for row in table[:-1]:
+        searching &= row > threshold
+        first += searching
+    return first

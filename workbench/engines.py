@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mrfseg.reference import clusters as reference_clusters
 from mrfseg.reference import regions as reference_regions
 from mrfseg.reference.regions import Prior
 from mrfseg.reference.regions.stopping import Sweep, until_no_record, until_still
+from mrfseg.vectorized import clusters as vectorized_clusters
 from mrfseg.vectorized import regions as vectorized_regions
 from mrfseg.vectorized.grids import Ints
 
@@ -63,3 +65,21 @@ class Regions:
         else:
             labels, history = until_still(sweeps, start)
         return self.split(np.asarray(labels)), history
+
+
+def anneal(
+    engine: str,
+    picture: Ints,
+    start: Ints,
+    sampler: reference_clusters.Sampler,
+    temperatures: list[float],
+    on_sweep: Callable[[reference_clusters.Sweep], object] | None = None,
+) -> tuple[Ints, list[reference_clusters.Sweep]]:
+    """The paper's sweeps, by one twin. Returns the last labels and the history."""
+    twin: Any = reference_clusters if engine == "reference" else vectorized_clusters
+    sweeps = twin.sweeps(native(engine, picture), native(engine, start), sampler, temperatures)
+    last, history = start, []
+    for entry, labels in reported(sweeps, on_sweep):
+        last = labels
+        history.append(entry)
+    return np.array(last, np.int32), history

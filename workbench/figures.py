@@ -9,8 +9,9 @@ from matplotlib.ticker import MaxNLocator
 
 from mrfseg.vectorized.grids import Ints
 
+from .clustering import Clustering
 from .engines import Regions
-from .pictures import outlined, viewable
+from .pictures import class_colours, outlined, painted, viewable
 from .segmentation import Segmentation
 
 PANEL = 640  # pixels along a panel's longer side, so that contours are thin at any picture size
@@ -36,17 +37,17 @@ def curve(axes: Axes, values: Sequence[float], label: str, first: int = 0) -> No
     axes.plot(np.arange(len(values)) + first, values, marker=".")
     axes.set(xlabel="sweeps done", ylabel=label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.ticklabel_format(axis="y", style="plain", useOffset=False)
 
 
-def two_by_two(shape: tuple[int, ...]) -> tuple[Figure, list[Axes]]:
-    height = np.clip(4.8 * shape[0] / shape[1], 3, 6) + 0.4
+def two_rows(columns: int, shape: tuple[int, ...]) -> tuple[Figure, list[Axes]]:
+    height = np.clip(shape[0] / shape[1], 0.65, 1.25) * 9.6 / columns + 0.4
     figure = Figure(figsize=(10, 2 * height), dpi=130, layout="constrained")
-    return figure, list(figure.subplots(2, 2).flat)
+    return figure, list(figure.subplots(2, columns).flat)
 
 
 def segmentation_overview(result: Segmentation) -> Figure:
-    figure, (*panels, plot) = two_by_two(result.labels.shape)
+    figure, (*panels, plot) = two_rows(2, result.labels.shape)
     small = resampled(result.levels)
     stages = {"Start": result.start, "Relaxed": result.relaxed, "Cleaned": result.labels}
     for axes, (name, labels) in zip(panels, stages.items()):
@@ -56,4 +57,16 @@ def segmentation_overview(result: Segmentation) -> Figure:
     plot.axhline(result.log_likelihood, color="black", linestyle="--", label="after cleaning")
     plot.set_title("What relaxation adds to the start")
     plot.legend(loc="lower right")
+    return figure
+
+
+def clustering_overview(result: Clustering) -> Figure:
+    figure, (picture, start, classes, mosaic, energy, changed) = two_rows(3, result.labels.shape)
+    colours, labels = class_colours(result.sizes.size), resampled(result.labels)
+    show(picture, viewable(resampled(result.levels), result.levels), "Picture")
+    show(start, colours[resampled(result.start)], "Start")
+    show(classes, colours[labels], "Classes")
+    show(mosaic, painted(result.means, labels, result.levels), "Mosaic")
+    curve(energy, [sweep.energy for sweep in result.history], "energy H", first=1)
+    curve(changed, [sweep.changed for sweep in result.history], "pixels changed", first=1)
     return figure

@@ -1,5 +1,7 @@
 """Results as arrays that can be looked at."""
 
+from colorsys import hsv_to_rgb
+
 import numpy as np
 
 from mrfseg.vectorized.grids import Floats, Ints, Mask
@@ -7,6 +9,14 @@ from mrfseg.vectorized.grids import Floats, Ints, Mask
 from .levels import Array
 
 CONTOUR_COLOUR = (0, 160, 255)  # blue stands out from grey for every kind of colour vision
+OKABE_ITO = "0072B2 E69F00 009E73 F0E442 CC79A7 56B4E9 D55E00 000000"  # safe for colour-blind eyes
+
+
+def class_colours(count: int) -> Ints:
+    """A different RGB colour for each class."""
+    first = np.frombuffer(bytes.fromhex(OKABE_ITO), np.uint8).reshape(-1, 3)
+    more = [hsv_to_rgb(k * 0.618034 % 1, 0.9 - k % 2 * 0.4, 255 - k % 3 * 55) for k in range(count)]
+    return np.vstack([first, more])[:count].astype(np.uint8)
 
 
 def label_means(levels: Ints, labels: Ints) -> Floats:
@@ -40,7 +50,7 @@ def viewable(values: Array, levels: Ints) -> Ints:
 
 def painted(colours: Array, labels: Ints, levels: Ints) -> Ints:
     """A viewable mosaic, made without an array of floats as large as the picture."""
-    return viewable(colours[None], levels)[0].take(labels, axis=0)
+    return viewable(colours.reshape(1, -1, *levels.shape[2:]), levels)[0].take(labels, axis=0)
 
 
 def outlined(view: Ints, labels: Ints) -> Ints:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import segmenting
+from . import clustering, segmenting
 
 
 class Parser(argparse.ArgumentParser):
@@ -23,7 +23,7 @@ def complain(message: object, *_: object) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog="mrfseg", description="Markov-random-field image segmentation.")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (segmenting,):
+    for module in (segmenting, clustering):
         module.add_to(subparsers)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,19 @@
+"""β and the falling temperatures of a run. The paper gives neither, so these are ours."""
+
+
+def default_beta(energy: str, bands: int) -> float:
+    """A printed pair of one class costs 2d on average, and a cut has to cost more than that."""
+    return 12.0 if energy == "full" else 2.0 * bands + 6
+
+
+def default_annealing(energy: str) -> list[float]:
+    """One temperature for each sweep."""
+    return linear(11, 0, 12) if energy == "full" else geometric(8, 0.5, 100)
+
+
+def linear(first: float, last: float, sweeps: int) -> list[float]:
+    return [first + (last - first) * step / (sweeps - 1) for step in range(sweeps)]
+
+
+def geometric(first: float, last: float, sweeps: int) -> list[float]:
+    return [first * (last / first) ** (step / (sweeps - 1)) for step in range(sweeps)]
