@@ -13,7 +13,8 @@ from mrfseg.reference import regions as loops
 from mrfseg.reference.regions import Prior
 from mrfseg.reference.regions.sums import Sums, variance
 from mrfseg.vectorized import regions as arrays
-from mrfseg.vectorized.regions import sums
+from mrfseg.vectorized.regions import patience, sums
+from mrfseg.vectorized.regions.densities import cost
 
 SCHEDULES = pytest.mark.parametrize("schedule", loops.SCHEDULES)
 
@@ -70,3 +71,32 @@ def test_variance_of_deep_regions_at_the_size_limit():
         region = Sums(size, size * 65535, size * 65535**2)
         region = region.union(Sums(others, others * 65534, others * 65534**2))
         assert sums.variance(np.array([region]).T)[0] == approx(variance(region), abs=1e-14)
+
+
+def test_tiny_batches_and_one_region_per_pixel(monkeypatch):
+    for name, value in {"BATCH": 16, "LEAST_BATCH": 2, "OVERHEAD": 1, "UPSET": 1}.items():
+        monkeypatch.setattr(arrays.recursive, name, value)
+    for seed in range(30):
+        picture, labels, prior = random_problem(Random(seed), side=20)
+        start = mrfseg.grid(np.shape(labels), 1) if seed % 2 else labels
+        assert_twins_agree("recursive", picture, start, prior)
+
+
+def test_no_merit_moves_further_than_the_drift_allows():
+    random, count = np.random.default_rng(0), 200_000
+    size, deviation = np.exp(random.uniform([[1], [-1]], [[9], [8]], (2, count)))
+    signs = random.choice([-1, 1], count)
+    levels = np.rint(30000 + deviation * random.normal(0, 3, count)).astype(int)
+
+    def region(step):
+        n, spread = np.rint(size * np.exp(step[0])), deviation * np.exp(step[1])
+        total = np.rint(n * (30000 + deviation * step[2]))
+        return np.array([n, total, np.ceil(total**2 / n + n * spread**2)]).astype(np.int64)
+
+    before, after = region([0, 0, 0]), region(random.normal(0, 0.05, (3, count)))
+    merits = [cost(each + sums.terms(levels, signs)) - cost(each) for each in (before, after)]
+    slopes = patience.slopes(levels, signs, before, sums.variance(before))
+    drift = patience.drift(before, after)
+    trusted = (drift <= patience.MOST) & np.isfinite(slopes)
+    used = np.abs(merits[1] - merits[0])[trusted] / (slopes * drift)[trusted]
+    assert trusted.mean() > 0.5 and 0.3 < used.max() < 1

@@ -39,7 +39,7 @@ def sweep(partition: Partition, prior: Prior) -> Iterator[tuple[Pixel, int]]:
         partition.apply(pixel, changed[1:])
         yield (row - 1, column - 1), int(changed[1])
         watchers.add_around(changed, pixel)
-        stale = place_of(watchers.of(changed))
+        stale = distinct(place_of(watchers.of(changed)))
         stale = stale[partition.labels[stale] != OUTSIDE]
 
 

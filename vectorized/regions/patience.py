@@ -33,16 +33,18 @@ def drift(before: Ints, after: Ints) -> Floats:
     return shift + np.abs(np.log(new / old)) / 2 + np.abs(np.log(growth))
 
 
-def patience(
-    offer: Options, levels: Ints, sums: Ints, variances: Floats, gain: Floats, chosen: Ints
-) -> Floats:
-    """The drift, added over each pixel's regions, below which its choice is sure to stand."""
+def slopes(levels: Ints, signs: Ints, sums: Ints, variances: Floats) -> Floats:
+    """The most that each option's merit can change per unit of drift. Infinite if unknown."""
     z2 = np.maximum((levels - mean(sums)) ** 2 / np.maximum(variances, VARIANCE_FLOOR), 1)
-    fragile = (offer.sign < 0) & (sums[0] < SAFE_SIZE * z2)
-    z2[fragile | (variances < SAFE_VARIANCE)] = np.inf
+    z2[(signs < 0) & (sums[0] < SAFE_SIZE * z2) | (variances < SAFE_VARIANCE)] = np.inf
+    return SLOPE * z2
+
+
+def patience(offer: Options, slope: Floats, gain: Floats, chosen: Ints) -> Floats:
+    """The drift, added over each pixel's regions, below which its choice is sure to stand."""
     winner = chosen.take(offer.owner)
     lead = gain.take(winner) - gain - 2 * EPSILON
-    allowed = np.minimum(lead / (SLOPE * np.maximum(z2, z2.take(winner))), MOST)
+    allowed = np.minimum(lead / np.maximum(slope, slope.take(winner)), MOST)
     allowed[chosen] = np.inf
     result = np.full(chosen.size, np.inf)  # a pixel with one option waits for its neighbours
     np.minimum.at(result, offer.owner, allowed)

@@ -23,14 +23,18 @@ from .decision import BATCH, Partition, first_best, gains, options
 from .lattice import DIAGONAL_COUNT, DIRECT_COUNT, OUTSIDE, border_pixels, contacts, count_cliques
 from .ledger import Ledger
 from .likelihood import from_totals
-from .patience import drift, patience
+from .patience import SAFE_SIZE, drift, patience, slopes
 from .splitting import may_cut, split, split_off
 from .sums import variance
 from .watchers import Watchers, keys, place_of, region_of
 
 AWAKE = -np.inf  # the patience of a pixel that is queued already, and of the frame
 END = 2**31  # a moment after every pixel's turn
+
+# These three set the speed alone. Any values give the same labels.
 OVERHEAD = 400  # a batch's NumPy calls take about as long as this many decisions
+LEAST_BATCH = 256  # while most decisions change the guess, looking far ahead is wasted
+UPSET = 32  # so many changes in small regions make the ledger too wrong to go on with
 
 
 class Scanner:
@@ -41,11 +45,11 @@ class Scanner:
         self.k1, self.k2 = count_cliques(partition.grid, 1), count_cliques(partition.grid, 2)
         self.watchers = Watchers(partition)
         self.ledger = Ledger(partition.sums)
-        self.planes = np.stack([partition.labels] * 2)  # before the scan, and as guessed after it
+        self.planes = np.stack([partition.labels] * 2)  # as committed, and as guessed
         self.old, self.guess = self.planes
         self.patience = np.where(partition.labels == OUTSIDE, AWAKE, np.inf)
         self.waiting = self.wake(border_pixels(partition.frame))
-        self.maybe_cut = NOTHING
+        self.maybe_cut, self.batch = NOTHING, BATCH
 
     def sweep(self, number: int) -> int:
         """Make one scan in place, without splitting, and return its number of moves."""
@@ -54,10 +58,18 @@ class Scanner:
         turn = self.moment(centre + window[:, 0]) - self.moment(centre)
         self.later = window[turn > 0]
         self.seen = window + self.old.size * (turn < 0)[:, None]  # earlier neighbours: as guessed
-        movers = self.settle()
-        self.commit(movers)
-        self.waiting = self.wake(movers + window[turn <= 0])
-        return movers.size
+
+        opening, made = self.partition.sums.copy(), [self.moves(NOTHING)]
+        queue, movers = np.sort(self.moment(self.waiting)), NOTHING
+        while queue.size:
+            queue, movers = self.improve(queue, movers)
+            certain = self.moment(movers) < (queue[0] if queue.size else END)
+            made.append(self.commit(movers[certain]))  # which keeps the ledger short
+            movers = movers[~certain]
+        moves = np.hstack(made)
+        self.ledger = Ledger(opening, *moves)
+        self.waiting = self.wake(self.moment(moves[0]) + window[turn <= 0])
+        return moves.shape[1]
 
     def moment(self, pixels: Ints) -> Ints:
         """Each pixel's turn in this scan. It is a mirroring, so it also maps turns to pixels."""
@@ -66,24 +78,27 @@ class Scanner:
             pixels = (pixels // stride * 2 + 1) * stride - 1 - pixels
         return pixels if self.down > 0 else self.old.size - 1 - pixels
 
-    def settle(self) -> Ints:
-        """Improve the guess until no pixel is awake. Returns the pixels that move."""
-        queue, movers = np.sort(self.moment(self.waiting)), NOTHING
-        while queue.size:
-            # A new ledger is costly, so first follow changes from neighbour to neighbour a while.
-            budget = 8 * OVERHEAD + movers.size + (queue.size + self.partition.sums.size) // 16
-            front, changes = NOTHING, [movers]
-            while budget > 0 and (front.size or queue.size):
-                room = max(BATCH - front.size, 0)
-                front, queue = np.concatenate([front, queue[:room]]), queue[room:]
-                budget -= OVERHEAD + min(front.size, BATCH)
-                changes.append(self.decide(front[:BATCH]))
-                woken = self.moment(self.wake(changes[-1] + self.later))
-                front = np.sort(np.concatenate([front[BATCH:], woken]))
-            movers = distinct(*changes)
-            movers = movers[self.guess[movers] != self.old[movers]]
-            queue = np.sort(np.concatenate([front, queue, self.moment(self.post(movers))]))
-        return movers
+    def improve(self, queue: Ints, movers: Ints) -> tuple[Ints, Ints]:
+        """Improve the guess. Takes and returns the moments that are awake, and the guess's movers.
+
+        A new ledger is costly, so changes are first followed from neighbour to neighbour a while.
+        """
+        sizes = self.partition.sums[0]
+        budget = 8 * OVERHEAD + queue.size + movers.size + sizes.size // 16
+        head, front, changes = queue[0], NOTHING, [movers]
+        while budget > 0 and (front.size or queue.size):
+            room = max(self.batch - front.size, 0)
+            front, queue = np.concatenate([front, queue[:room]]), queue[room:]
+            batch, front = front[: self.batch], front[self.batch :]
+            changes.append(changed := self.decide(batch))
+            front = np.sort(np.concatenate([front, self.moment(self.wake(changed + self.later))]))
+            upset = np.count_nonzero(sizes.take(self.old.take(changed)) < SAFE_SIZE) > UPSET
+            budget = 0 if upset else budget - OVERHEAD - batch.size
+            wasted = 2 * changed.size > self.batch
+            self.batch = max(self.batch // 2, LEAST_BATCH) if wasted else min(self.batch * 2, BATCH)
+        movers = distinct(*changes)
+        movers = movers[self.guess[movers] != self.old[movers]]
+        return np.sort(np.concatenate([front, queue, self.moment(self.post(movers, head))])), movers
 
     def decide(self, moments: Ints) -> Ints:
         """Let these pixels decide under the guess. Returns those that change it."""
@@ -94,17 +109,23 @@ class Scanner:
         variances = variance(sums)
         gain = gains(offer, levels, sums, self.prior, variances)
         chosen, _ = first_best(offer, gain, pixels.size)
-        self.patience[pixels] = patience(offer, levels, sums, variances, gain, chosen)
+        slope = slopes(levels, offer.sign, sums, variances)
+        self.patience[pixels] = patience(offer, slope, gain, chosen)
         wanted = offer.label.take(chosen)
         changed = pixels[wanted != self.guess.take(pixels)]
         self.guess[pixels] = wanted
         return changed
 
-    def post(self, movers: Ints) -> Ints:
+    def moves(self, movers: Ints) -> Ints:
+        """Four rows: these guessed moves' moments, old labels, new labels and levels."""
+        levels = self.partition.levels[movers]
+        return np.array([self.moment(movers), self.old[movers], self.guess[movers], levels])
+
+    def post(self, movers: Ints, head: int) -> Ints:
         """Bring the ledger up to the guess. Returns the pixels that this wakes."""
-        moves = self.moment(movers), self.old[movers], self.guess[movers]
-        ledger = Ledger(self.partition.sums, *moves, self.partition.levels[movers])
+        ledger = Ledger(self.partition.sums, *self.moves(movers))
         revised = np.setxor1d(self.ledger.keys, ledger.keys, assume_unique=True)
+        revised = revised[place_of(revised) >= head]  # earlier ones were committed, not revised
         self.watchers.add_around(region_of(revised), self.moment(place_of(revised)))
         since = np.full(ledger.opening.shape[1], END)
         np.minimum.at(since, region_of(revised), place_of(revised))
@@ -135,15 +156,17 @@ class Scanner:
         self.patience[pixels] = AWAKE
         return pixels
 
-    def commit(self, movers: Ints) -> None:
-        """Make the guessed moves, keep k1 and k2 in step, and note the regions they may cut."""
-        old, new = self.old[movers], self.guess[movers]
-        left, joined = contacts(self.planes.take(movers + self.seen), np.stack([old, new]))
+    def commit(self, movers: Ints) -> Ints:
+        """Make and return these moves. Keep k1 and k2 in step, and note the regions they may cut."""
+        moves = self.moves(movers)
+        old, new = moves[1:3]
+        left, joined = contacts(self.planes.take(movers + self.seen), moves[1:3])
         self.k1 += int((DIRECT_COUNT[left] - DIRECT_COUNT[joined]).sum())
         self.k2 += int((DIAGONAL_COUNT[left] - DIAGONAL_COUNT[joined]).sum())
-        self.maybe_cut = distinct(old[may_cut()[left]])
+        self.maybe_cut = distinct(self.maybe_cut, old[may_cut()[left]])
         self.partition.apply(movers, new)
         self.old[movers] = new
+        return moves
 
     def split(self) -> None:
         """Split the regions that the scan may have cut, and open the next scan's ledger."""
@@ -151,10 +174,11 @@ class Scanner:
         if self.maybe_cut.size:
             watching = self.watchers.of(self.maybe_cut)
             inside = watching[partition.labels[place_of(watching)] == region_of(watching)]
-            renamed = split_off(partition, np.sort(place_of(inside)))
+            renamed = split_off(partition, distinct(place_of(inside)))
             self.planes[:, renamed] = partition.labels[renamed]
             self.watchers.add_around(partition.labels[renamed], renamed)
             woken.append(self.wake(renamed + partition.window))
+            self.maybe_cut = NOTHING
         since = np.full(partition.sums.shape[1], END)
         since[region_of(self.ledger.keys)] = -1
         self.waiting = np.concatenate([*woken, self.replace_ledger(Ledger(partition.sums), since)])

@@ -31,10 +31,12 @@ def mean(sums: Ints) -> Floats:
 
 
 def variance(sums: Ints) -> Floats:
-    """(III.7), measured from the whole level just below the mean.
+    """(III.7), measured from the whole level nearest to the mean.
 
     Σx²/N − μ² would lose a flat 16-bit region's variance, and N·Σx² would overflow.
     """
     size, total, squares = np.maximum(sums[0], 1), sums[1], sums[2]
-    base, rest = np.divmod(total, size)
-    return (squares - base * (total + rest)) / size - (rest / size) ** 2
+    share = 1 / size
+    base = (total * share + 0.5).astype(np.int64)
+    rest = total - base * size
+    return (squares - base * (total + rest)) * share - (rest * share) ** 2

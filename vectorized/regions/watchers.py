@@ -42,9 +42,10 @@ class Watchers:
             self.piles.append(distinct(self.piles.pop(), self.piles.pop()))
 
     def of(self, regions: Ints) -> Ints:
-        """The keys of these regions, in order."""
+        """The keys of these regions, some perhaps twice."""
         bounds = keys(regions, 0), keys(regions + 1, 0)
-        return distinct(*(pile[ranges(*map(pile.searchsorted, bounds))] for pile in self.piles))
+        found = [pile.take(ranges(*map(pile.searchsorted, bounds))) for pile in self.piles]
+        return np.concatenate(found)
 
     def is_stale(self) -> bool:
         return self.piles[0].size > 3 * self.first_size
