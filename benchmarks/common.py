@@ -22,9 +22,9 @@ def timed(job: Callable[..., Result], *args: Any, **options: Any) -> tuple[float
 
 def grey(path: str) -> Any:
     from mrfseg import read_image
-    from mrfseg.levels import luma, to_levels
+    from mrfseg.levels import grey_levels
 
-    return luma(to_levels(read_image(path)))
+    return grey_levels(read_image(path))
 
 
 def row(*cells: object) -> None:

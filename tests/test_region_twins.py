@@ -97,6 +97,6 @@ def test_no_merit_moves_further_than_the_drift_allows():
     merits = [cost(each + sums.terms(levels, signs)) - cost(each) for each in (before, after)]
     slopes = patience.slopes(levels, signs, before, sums.variance(before))
     drift = patience.drift(before, after)
-    trusted = (drift <= patience.MOST) & np.isfinite(slopes)
-    used = np.abs(merits[1] - merits[0])[trusted] / (slopes * drift)[trusted]
+    trusted = (drift > 0) & (drift <= patience.MOST) & np.isfinite(slopes)
+    used = np.abs(merits[1] - merits[0])[trusted] / (slopes[trusted] * drift[trusted])
     assert trusted.mean() > 0.5 and 0.3 < used.max() < 1

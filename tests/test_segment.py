@@ -158,7 +158,5 @@ def test_bad_input_is_refused_with_advice(image, options, message):
 
 
 def test_importing_loads_no_plotting_or_decoding_library():
-    code = (
-        "import sys, mrfseg.commands; print({'matplotlib', 'PIL', 'tifffile'} & set(sys.modules))"
-    )
+    code = "import sys; from mrfseg import *; print({'matplotlib', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

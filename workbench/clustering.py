@@ -16,7 +16,8 @@ from mrfseg.vectorized.clusters.randomness import random_start
 from mrfseg.vectorized.grids import Floats, Ints
 
 from .checks import check_choice, check_whole
-from .engines import ENGINES, anneal
+from .choices import ENGINES
+from .engines import anneal
 from .kmeans import kmeans_start
 from .labelfiles import as_labels
 from .levels import to_levels

@@ -14,7 +14,6 @@ from mrfseg.vectorized import clusters as vectorized_clusters
 from mrfseg.vectorized import regions as vectorized_regions
 from mrfseg.vectorized.grids import Ints
 
-ENGINES = "vectorized", "reference"
 Entry = TypeVar("Entry")
 
 

@@ -94,3 +94,7 @@ def luma(levels: Ints) -> Ints:
         return levels
     weighted = sum(levels[..., band] * np.uint32(weight) for band, weight in enumerate(LUMA))
     return np.right_shift(weighted + 32768, 16).astype(np.uint16)
+
+
+def grey_levels(array: Array) -> Ints:
+    return luma(to_levels(grey_or_colour(array)))

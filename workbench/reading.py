@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .choices import SAMPLES
 from .levels import Array, bands_last, check_numbers
 
 File = str | PathLike[str]
-SAMPLES = {path.stem: path for path in sorted(Path(__file__).with_name("samples").glob("*.png"))}
 TIFF_SIGNATURES = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
 
 

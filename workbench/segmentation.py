@@ -13,7 +13,8 @@ from mrfseg.vectorized.grids import Floats, Ints, Mask
 from mrfseg.vectorized.regions.sums import mean, region_sums, variance
 
 from .checks import check_choice, check_whole
-from .engines import ENGINES, Regions
+from .choices import ENGINES
+from .engines import Regions
 from .labelfiles import as_labels
 from .levels import grey_or_colour, luma, to_levels
 from .pictures import contours, label_means

@@ -53,12 +53,12 @@ def sweep(field: Field, classes: Classes, temperature: float, seed: int, number:
 
 
 def sweeps(
-    picture: Ints, labels: Ints, sampler: Sampler, annealing: Iterable[float]
+    picture: Ints, labels: Ints, sampler: Sampler, annealing: Iterable[float], first: int = 0
 ) -> Iterator[tuple[Sweep, Ints]]:
     """Simulated annealing of an H by W by d picture, yielding each history entry and labels."""
     field, levels = Field(picture, labels, sampler), picture.reshape(labels.size, -1).T
     sums = moments(levels, labels.ravel(), sampler.classes)
-    for number, temperature in enumerate(annealing):
+    for number, temperature in enumerate(annealing, first):
         classes = estimate_all(sums)
         if sampler.prototypes == "sampled":
             classes = sample_prototypes(classes, labels.size, temperature, sampler.seed, number)

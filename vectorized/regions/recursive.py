@@ -157,7 +157,7 @@ class Scanner:
         return pixels
 
     def commit(self, movers: Ints) -> Ints:
-        """Make and return these moves. Keep k1 and k2 in step, and note the regions they may cut."""
+        """Make and return these moves. Keep k1 and k2 in step, and note regions they may cut."""
         moves = self.moves(movers)
         old, new = moves[1:3]
         left, joined = contacts(self.planes.take(movers + self.seen), moves[1:3])

@@ -1,19 +1,13 @@
-"""The `mrfseg` command. Each subcommand is a module with `add_to(subparsers)` and `run(args)`."""
+"""The `mrfseg` command. It reads the flags, and turns any error into one line."""
 
-import argparse
 import io
 import logging
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from importlib import import_module
 
-from . import clustering, segmenting
-
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+from .flags import whole_parser
 
 
 def complain(message: object, *_: object) -> None:
@@ -21,18 +15,15 @@ def complain(message: object, *_: object) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = Parser(prog="mrfseg", description="Markov-random-field image segmentation.")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (segmenting, clustering):
-        module.add_to(subparsers)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    args = parser.parse_args(argv)
+    args = whole_parser().parse_args(argv)
+    module, function = args.run.split(".")
     logging.getLogger().addHandler(logging.NullHandler())  # decoders log what they then raise
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = complain  # type: ignore[assignment]
-            return args.run(args)
+            return getattr(import_module(f".{module}", __name__), function)(args)
     except (ValueError, OSError) as error:
         complain(error)
         return 2

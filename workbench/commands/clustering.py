@@ -3,36 +3,14 @@
 from argparse import Namespace
 
 from mrfseg.reference.clusters import Sweep
-from mrfseg.reference.clusters.energy import ENERGIES
-from mrfseg.reference.clusters.gibbs import PROTOTYPES
 
 from ..clustering import Clustering, cluster
 from ..pictures import class_colours, painted
 from ..reading import read_image
-from .options import Subparsers, add_picture, add_run, picked
+from .flags import picked
 from .output import LABEL_FILES, check_output, progress, write_results
 
 FILES = (*LABEL_FILES, "mosaic.png", "classes.png", "history.csv", "overview.png")
-
-
-def numbers(text: str) -> list[float]:
-    return [float(word) for word in text.replace(",", " ").split()]
-
-
-def add_to(subparsers: Subparsers) -> None:
-    about = "sort a picture's pixels into classes, by the paper's Gibbs sampling"
-    parser = subparsers.add_parser("cluster", help=about, description=about)
-    parser.set_defaults(run=run)
-    add_picture(parser)
-    add_run(parser)
-    add = parser.add_argument
-    add("--classes", type=int, required=True, metavar="K", help="from 1 to 256")
-    add("--seed", type=int, default=0, metavar="N", help="default 0")
-    add("--initial", metavar="START", help="kmeans, random or a label file")
-    add("--energy", choices=list(ENERGIES), default="full", help="default full")
-    add("--prototypes", choices=PROTOTYPES, default="means", help="default means")
-    add("--beta", type=float, metavar="B", help="the price of a cut pair (default 12 for full)")
-    add("--annealing", type=numbers, nargs="+", metavar="T", help="one for each sweep: 8,4,2,0")
 
 
 def run(args: Namespace) -> int:

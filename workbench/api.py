@@ -1,0 +1,12 @@
+"""Where each public name of `mrfseg` lives."""
+
+# ruff: noqa: F401
+from .clustering import Clustering, cluster
+from .explaining import explain
+from .labelfiles import read_labels, write_labels
+from .reading import read_image
+from .segmentation import Segmentation, segment
+from .starts import grid
+from .verification.auditing import audit
+from .verification.checking import verify
+from .verification.ports import serve

@@ -1,0 +1,129 @@
+"""Every subcommand and flag. Each subcommand names the function that runs it."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from mrfseg.reference.clusters.energy import ENERGIES
+from mrfseg.reference.clusters.gibbs import PROTOTYPES
+from mrfseg.reference.regions import SCHEDULES
+
+from ..choices import ENGINES, SAMPLES, STAGES
+
+Subparsers = Any  # argparse keeps this class private
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def whole_parser() -> Parser:
+    parser = Parser(prog="mrfseg", description="Markov-random-field image segmentation.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for add in add_segment, add_cluster, add_explain, add_verify, add_vectors, add_audit:
+        add(subparsers)
+    return parser
+
+
+def picked(args: Namespace, names: str) -> dict[str, Any]:
+    """The flags that go to the library under the same names."""
+    return {name: getattr(args, name) for name in names.split()}
+
+
+def numbers(text: str) -> list[float]:
+    return [float(word) for word in text.replace(",", " ").split()]
+
+
+def command(subparsers: Subparsers, name: str, run: str, about: str) -> ArgumentParser:
+    parser = subparsers.add_parser(name, help=about, description=about)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def picture_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("picture", metavar="PICTURE", help=f"a file, or a sample: {', '.join(SAMPLES)}")
+    add("--band-axis", type=int, metavar="AXIS", help="0 or -1, if the shape leaves it open")
+
+
+def run_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    add("--engine", choices=ENGINES, default=ENGINES[0], help="NumPy (default) or plain loops")
+
+
+def model_flags(parser: ArgumentParser, relaxing: bool = True) -> None:
+    add, start = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("--temperature", type=float, default=1.0, metavar="T", help="T*: 0.001 to inf (default 1)")
+    add(
+        "--diagonal-weight", type=float, default=0.5, metavar="V", help="V*: 0 to 1e6 (default 0.5)"
+    )
+    start("--initial", metavar="FILE", help="the start is these labels")
+    start("--grid", type=int, metavar="CELL", help="the start is square cells this wide")
+    if relaxing:
+        start("--regions", type=int, metavar="N", help="about how many to end with (default 600)")
+        add("--schedule", choices=list(SCHEDULES), default="recursive", help="default recursive")
+        add("--max-sweeps", type=int, metavar="N", help="stop after this many sweeps")
+        add("--min-size", type=int, default=10, metavar="N", help="clean smaller ones (default 10)")
+
+
+def add_segment(subparsers: Subparsers) -> None:
+    about = "divide a picture into connected regions, by the thesis's relaxation"
+    parser = command(subparsers, "segment", "segmenting.run", about)
+    picture_flags(parser)
+    run_flags(parser)
+    model_flags(parser)
+
+
+def add_cluster(subparsers: Subparsers) -> None:
+    about = "sort a picture's pixels into classes, by the paper's Gibbs sampling"
+    parser = command(subparsers, "cluster", "clustering.run", about)
+    picture_flags(parser)
+    run_flags(parser)
+    add = parser.add_argument
+    add("--classes", type=int, required=True, metavar="K", help="from 1 to 256")
+    add("--seed", type=int, default=0, metavar="N", help="default 0")
+    add("--initial", metavar="START", help="kmeans, random or a label file")
+    add("--energy", choices=list(ENERGIES), default="full", help="default full")
+    add("--prototypes", choices=PROTOTYPES, default="means", help="default means")
+    add("--beta", type=float, metavar="B", help="the price of a cut pair (default 12 for full)")
+    add("--annealing", type=numbers, nargs="+", metavar="T", help="one for each sweep: 8,4,2,0")
+
+
+def add_explain(subparsers: Subparsers) -> None:
+    about = "show the working of one pixel's decision"
+    parser = command(subparsers, "explain", "segmenting.run_explain", about)
+    picture_flags(parser)
+    add, which = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("--pixel", type=int, nargs=2, required=True, metavar=("ROW", "COLUMN"), help="from 0")
+    which("--at", choices=list(STAGES), default="result", help="which partition (default result)")
+    which("--labels", metavar="FILE", help="look at these labels, with no run")
+    model_flags(parser)
+
+
+def add_verify(subparsers: Subparsers) -> None:
+    about = "check a port in any language, and find the first decision that differs"
+    add = command(subparsers, "verify", "verifying.run", about).add_argument
+    add("command", nargs="+", metavar="COMMAND", help="the port and its arguments, after --")
+    add("--require", action="append", default=[], metavar="LAYERS", help="may not be declined")
+    add("--random", type=int, default=0, metavar="N", help="add N random problems")
+    add("--seed", type=int, default=0, metavar="N", help="of the random problems (default 0)")
+    add("--picture", help="add this picture")
+    add("--vectors", metavar="PATH", help="a file or folder, in place of the shipped vectors")
+    add("--timeout", type=float, default=10, metavar="S", help="for each answer (default 10)")
+    add("--save", type=Path, default="mrfseg-failures", metavar="DIR", help="for failing cases")
+    add("--report", type=Path, metavar="FILE", help="also write the report as JSON")
+
+
+def add_vectors(subparsers: Subparsers) -> None:
+    parser = command(subparsers, "vectors", "verifying.run_vectors", "list the test vectors")
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="and export them to here")
+
+
+def add_audit(subparsers: Subparsers) -> None:
+    about = "check that labels are a local optimum, however they were reached"
+    parser = command(subparsers, "audit", "verifying.run_audit", about)
+    picture_flags(parser)
+    parser.add_argument("labels", metavar="LABELS", help="a label file, taken before cleaning")
+    model_flags(parser, relaxing=False)

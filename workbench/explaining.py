@@ -1,0 +1,63 @@
+"""`explain`: why a pixel stays or moves."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mrfseg.reference.grids import Pixel
+from mrfseg.reference.regions import Prior
+from mrfseg.vectorized.regions import split
+
+from .checks import check_choice, check_whole
+from .choices import STAGES
+from .explanation import Explanation
+from .labelfiles import as_labels
+from .levels import grey_levels
+from .reading import File, as_picture
+from .segmentation import segment
+
+
+def explain(
+    image: ArrayLike | File,
+    pixel: Pixel,
+    *,
+    labels: ArrayLike | File | None = None,
+    at: str = "result",
+    temperature: float = 1.0,
+    diagonal_weight: float = 0.5,
+    **options: Any,
+) -> Explanation:
+    """Work out one pixel's decision (III.11), with every number shown.
+
+    Parameters
+    ----------
+    image : array, path or sample name
+    pixel : (row, column)
+        Counted from 0, from the top left.
+    labels : array or path, optional
+        The partition to look at. If a label lies in several pieces, they are split and renumbered.
+    at : {"start", "relaxed", "result"}
+        Without `labels`, which partition of a run of `segment` to look at.
+    temperature, diagonal_weight, **options
+        As for `segment`.
+
+    Returns
+    -------
+    Explanation
+    """
+    check_choice("at", at, STAGES)
+    prior, levels = Prior(temperature, diagonal_weight), grey_levels(as_picture(image))
+    row = check_whole("the pixel's row", pixel[0], 0, levels.shape[0] - 1)
+    column = check_whole("the pixel's column", pixel[1], 0, levels.shape[1] - 1)
+    if labels is None:
+        result = segment(
+            levels, temperature=temperature, diagonal_weight=diagonal_weight, **options
+        )
+        return Explanation(result.levels, getattr(result, STAGES[at]), (row, column), prior)
+    if any(options.get(name) is not None for name in ("initial", "regions")):
+        raise ValueError("give labels or a start, not both: labels are explained as they stand")
+    given = as_labels(labels, levels.shape, "labels")
+    pieces = split(given)
+    connected = pieces.max() + 1 == np.unique(given).size
+    return Explanation(levels, given if connected else pieces, (row, column), prior)

@@ -1,0 +1,9 @@
+"""The port verifier. docs/porting.md is its manual.
+
+cases, answers, vectorfiles     the questions, the right answers, and their files
+ports                           asking a program or a function
+comparing, diagnosis            is an answer right, and where does it go wrong?
+shrinking, scan, mistakes       a smaller case, and a name for the mistake
+investigating, checking, report all of these in turn
+auditing                        labels that no port has to match
+"""

@@ -1,0 +1,110 @@
+"""Each layer's right answer, from the reference and from its twin."""
+
+from typing import Any
+
+import numpy as np
+
+from mrfseg.reference.clusters import gibbs, randomness
+from mrfseg.reference.regions import best, decision, lattice, parallel, recursive
+from mrfseg.vectorized import clusters as fast_clusters
+from mrfseg.vectorized import regions as fast
+from mrfseg.vectorized.clusters import randomness as fast_randomness
+from mrfseg.vectorized.grids import Floats, Ints
+
+from ..engines import Regions
+from .cases import Case, GibbsCase, RandomCase, RegionCase, family, is_sweep
+
+LARGEST_FOR_LOOPS = 64 * 64
+
+
+def flat(answer: Any) -> Floats:
+    """Numbers, however they are nested, in one row."""
+    if isinstance(answer, list | tuple):
+        return np.concatenate([np.zeros(0), *map(flat, answer)])
+    return np.asarray(answer, float).ravel()
+
+
+def right_answer(case: Case) -> Floats:
+    """The twin answers for large pictures, on which the loops would take minutes."""
+    large = isinstance(case, RegionCase) and case.labels.size > LARGEST_FOR_LOOPS
+    return flat(twin_answer(case) if large else reference_answer(case))
+
+
+def by_engine(case: RegionCase, engine: str) -> object:
+    steps = Regions(engine, case.picture, case.prior)
+    if case.layer == "likelihood":
+        k1, k2 = (
+            lattice.count_cliques(case.labels.tolist(), kind)
+            if engine == "reference"
+            else fast.lattice.count_cliques(case.labels, kind)
+            for kind in (1, 2)
+        )
+        return k1, k2, steps.log_likelihood(case.labels)
+    if case.layer == "split":
+        return steps.split(case.labels)
+    if case.layer == "clean":
+        return steps.clean(case.labels, case.min_size)
+    labels, history = steps.relax(steps.split(case.labels), case.layer.removeprefix("run-"))
+    return history, labels
+
+
+def reference_answer(case: Case) -> object:
+    if isinstance(case, RandomCase):
+        place = case.seed, case.stream, case.place
+        return divmod(randomness.word(*place), 2**32), randomness.uniform(*place)
+    if isinstance(case, GibbsCase):
+        labels, moment = case.labels.tolist(), (case.temperature, case.sampler.seed, case.sweep)
+        return gibbs.sweep(gibbs_field(case), labels, *moment)
+    if not is_sweep(case.layer):
+        return by_engine(case, "reference")
+    partition = decision.Partition(case.picture.tolist(), case.labels.tolist())
+    if case.layer == "best":
+        return [(move.pixel, move.new) for move in best.sweep(partition, case.prior)]
+    if case.layer == "parallel":
+        list(parallel.sweep(partition, case.prior))
+    else:
+        list(recursive.sweep(partition, case.prior, case.sweep))
+    return np.array(partition.labels)
+
+
+def gibbs_field(case: GibbsCase) -> gibbs.Field:
+    grids = case.picture.tolist(), case.labels.tolist()
+    return gibbs.field_for(*grids, case.sampler, case.temperature, case.sweep)
+
+
+def twin_answer(case: Case) -> object:
+    if isinstance(case, RandomCase):
+        place = case.seed, case.stream, np.array([case.place])
+        return divmod(int(fast_randomness.word(*place)[0]), 2**32), fast_randomness.uniform(*place)
+    if isinstance(case, GibbsCase):
+        run = case.picture, case.labels, case.sampler, [case.temperature]
+        return next(fast_clusters.sweeps(*run, first=case.sweep))[1]
+    if not is_sweep(case.layer):
+        return by_engine(case, "vectorized")
+    partition = fast.decision.Partition(case.picture, case.labels)
+    if case.layer == "best":
+        return list(fast.best.sweep(partition, case.prior))
+    if family(case.layer) == "parallel":
+        fast.parallel.sweep(partition, case.prior)
+    else:
+        fast.recursive.Scanner(partition, case.prior).sweep(case.sweep)
+    return partition.grid
+
+
+def has_length(case: Case, count: int) -> bool:
+    """Could an answer to this case hold so many numbers?"""
+    if isinstance(case, RandomCase) or case.layer == "likelihood":
+        return count == 3
+    area = case.labels.size
+    if case.layer == "best" or case.layer.startswith("run"):
+        triples = count if case.layer == "best" else count - area
+        return triples % 3 == 0 and 0 <= triples <= 300 * area + 30_000
+    return count == area
+
+
+def parts(case: Case, answer: Floats) -> tuple[Floats, Ints]:
+    """An answer's triples (counts and L, moves, or history), and its labels, if it has any."""
+    if isinstance(case, RandomCase) or case.layer in ("likelihood", "best"):
+        return answer.reshape(-1, 3), np.zeros((0, 0), int)
+    triples, labels = np.split(answer, [answer.size - case.labels.size])
+    return triples.reshape(-1, 3), labels.astype(int).reshape(case.labels.shape)

@@ -1,0 +1,124 @@
+"""What the verifier found, as text and as data."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from textwrap import indent
+from typing import Any
+
+from .cases import LAYERS, is_sweep
+from .diagnosis import Difference
+from .mistakes import MISTAKES
+
+OUTCOMES = "same", "renumbered", "too close to call", "wrong", "declined", "skipped"
+
+
+@dataclass
+class Finding:
+    """The first wrong answer in a layer."""
+
+    layer: str
+    vector: str
+    purpose: str
+    sweep: int | None
+    first: Difference
+    shrunk: Difference | None = None
+    case: str = ""  # the shrunk case, for people
+    request: str = ""  # and as the port gets it
+    behaves_like: list[str] = field(default_factory=list)
+    resembles: list[str] = field(default_factory=list)
+    saved: str = ""
+    replay: str = ""
+
+    def __str__(self) -> str:
+        where = "" if self.sweep is None else f"in sweep {self.sweep}, "
+        lines = [f"{self.layer} is wrong on `{self.vector}` ({self.purpose}):"]
+        lines.append(f"  {where}{self.first.summary}.")
+        for verb, names in ("behaves like", self.behaves_like), ("may share", self.resembles):
+            lines += [
+                f"  It {verb} the mistake `{name}`: {MISTAKES[name].__doc__}" for name in names
+            ]
+        if self.shrunk:
+            lines += ["", "  A small case that still fails:", indent(self.case, "  ")]
+            lines += ["", f"  There, {self.shrunk.summary}."]
+        if working := (self.shrunk or self.first).working:
+            lines += ["", indent(working, "    ")]
+        if self.replay:
+            lines += ["", f"  Replay it with: {self.replay}"]
+        return "\n".join(lines)
+
+
+@dataclass(repr=False)
+class Report:
+    """The outcome of `verify`. It is true if the port is verified; `print` it to see why not."""
+
+    required: list[str]
+    needs_sweep: bool = True
+    layers: dict[str, Counter] = field(default_factory=lambda: {name: Counter() for name in LAYERS})
+    findings: list[Finding] = field(default_factory=list)
+    fault: str = ""
+    stderr: str = ""
+
+    @property
+    def checked(self) -> list[str]:
+        """The layers in which some answer was judged."""
+        counts = self.layers.items()
+        return [name for name, seen in counts if seen["same"] + seen["renumbered"] + seen["wrong"]]
+
+    @property
+    def objections(self) -> list[str]:
+        """Why the port is not verified."""
+        if self.fault:
+            return ["the port did not keep to the protocol"]
+        wrong = [name for name, seen in self.layers.items() if seen["wrong"]]
+        unmet = [n for n in self.required if n not in self.checked or self.layers[n]["declined"]]
+        sweeps = [n for n in self.checked if is_sweep(n) or n.startswith("run") or n == "gibbs"]
+        reasons = {
+            f"wrong in {', '.join(wrong)}": wrong,
+            f"required but not checked in full: {', '.join(unmet)}": unmet,
+            "no sweep was checked": not (sweeps if self.needs_sweep else self.checked),
+        }
+        return [reason for reason, holds in reasons.items() if holds]
+
+    @property
+    def verified(self) -> bool:
+        return not self.objections
+
+    def __bool__(self) -> bool:
+        return self.verified
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "verified": self.verified,
+            "objections": self.objections,
+            "checked": self.checked,
+            "layers": {
+                name: {key: seen[key] for key in OUTCOMES} for name, seen in self.layers.items()
+            },
+            "findings": [asdict(finding) for finding in self.findings],
+            "fault": self.fault,
+            "stderr": self.stderr,
+        }
+
+    def __repr__(self) -> str:
+        rows = [
+            f"{name:14} " + ", ".join(f"{seen[key]} {key}" for key in OUTCOMES if seen[key])
+            for name, seen in self.layers.items()
+            if seen
+        ]
+        sections = [*map(str, self.findings), "\n".join(rows)]
+        if any(seen["renumbered"] for seen in self.layers.values()):
+            sections.append("Note: the port numbers its regions otherwise. That is allowed.")
+        if any(seen["skipped"] for seen in self.layers.values()):
+            sections.append("Note: a run is skipped if its sweep is wrong, since it may never end.")
+        if self.fault:
+            sections.append(self.fault)
+        if self.fault and self.stderr:
+            sections.append("The end of its standard error:\n" + indent(self.stderr, "  | "))
+        unchecked = [name for name in LAYERS if name not in self.checked]
+        verdict = [
+            f"Checked: {', '.join(self.checked) or 'nothing'}.",
+            f"Not checked: {', '.join(unchecked) or 'nothing'}.",
+            "VERIFIED" if self else f"NOT VERIFIED: {'; '.join(self.objections)}.",
+        ]
+        return "\n\n".join(filter(None, [*sections, "\n".join(verdict)]))
