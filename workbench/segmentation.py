@@ -181,4 +181,6 @@ def aim_at(regions: int, levels: Ints, run: Callable[[Ints], Segmentation]) -> S
             aim = max(corrected, aim + 1)
         result = run(join_regions(levels, source, aim))
         closest = min(closest, result, key=lambda each: abs(each.regions - regions))
+        if closest.regions > 4 * max(regions, 100):
+            break  # at a high T*, regions crumble whatever the start
     return closest

@@ -31,9 +31,10 @@ from .watchers import Watchers, keys, place_of, region_of
 AWAKE = -np.inf  # the patience of a pixel that is queued already, and of the frame
 END = 2**31  # a moment after every pixel's turn
 
-# These three set the speed alone. Any values give the same labels.
+# These four set the speed alone. Any values give the same labels.
 OVERHEAD = 400  # a batch's NumPy calls take about as long as this many decisions
 LEAST_BATCH = 256  # while most decisions change the guess, looking far ahead is wasted
+AHEAD = 2**15  # nor does it pay to guess much further before the ledger is renewed
 UPSET = 32  # so many changes in small regions make the ledger too wrong to go on with
 
 
@@ -84,7 +85,7 @@ class Scanner:
         A new ledger is costly, so changes are first followed from neighbour to neighbour a while.
         """
         sizes = self.partition.sums[0]
-        budget = 8 * OVERHEAD + queue.size + movers.size + sizes.size // 16
+        budget = 8 * OVERHEAD + min(queue.size, AHEAD) + movers.size // 2 + sizes.size // 16
         head, front, changes = queue[0], NOTHING, [movers]
         while budget > 0 and (front.size or queue.size):
             room = max(self.batch - front.size, 0)

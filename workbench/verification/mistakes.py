@@ -48,6 +48,17 @@ class NoFloor(Scan):
         return first_best({label: gain for label, gain in gains.items() if not isnan(gain)})
 
 
+class WrongFloor(Scan):
+    """The variance floor is another number than 1/12, such as 1e-6."""
+
+    exact = False
+
+    def cost(self, region: Sums) -> float:
+        measured = variance(region) if region.size else 0
+        floored = max(measured, 1e-6)
+        return region.size / 2 * (log(floored) + measured / floored)
+
+
 class HalfFloor(Scan):
     """Below the floor, the cost keeps N/2 in place of N/2 * v/s."""
 
