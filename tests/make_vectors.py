@@ -24,7 +24,7 @@ def regions(picture, labels, temperature=1.0, diagonal_weight=0.5, min_size=5):
     return list(region_cases(np.array(picture), np.array(labels), prior, min_size))
 
 
-def gibbs(picture, classes, temperatures, labels=None, seed=2**63 + 12345):
+def gibbs(picture, classes, temperatures, labels=None, seed=2**63 + 2**31 + 12345):
     picture = np.atleast_3d(picture).astype(int)
     labels = random_start(*picture.shape[:2], classes, 1) if labels is None else labels
     return [
@@ -112,13 +112,23 @@ def vectors():
             "random numbers, with seeds and places that need every bit",
             [
                 RandomCase(*place)
-                for place in [(0, 0, 0), (1, 2, 3), (2**32, 7, 2**31 - 1), (2**64 - 1, 99, 65536)]
+                for place in [
+                    (0, 0, 0),
+                    (1, 2, 3),
+                    (2**32, 7, 2**31 - 1),
+                    (2**64 - 1, 99, 65536),
+                    (2**32 + 2**31 + 1, 0, 5),
+                ]
             ],
         ),
         "gibbs-grey": ("three grey classes, hot and cold", gibbs(rough[:6, :7], 3, [6, 0])),
         "gibbs-colour": (
             "correlated bands",
             gibbs(mrfseg.read_image("papers")[20:27, 28:36], 2, [5, 0]),
+        ),
+        "gibbs-small-classes": (
+            "classes of exactly d and d + 1 pixels",
+            gibbs(noise((3, 5, 2), 20, 16), 3, [3, 0], drawn("00011", "00000", "22200")),
         ),
         "gibbs-deep": (
             "16-bit bands, whose products overflow 32 bits",

@@ -66,7 +66,7 @@ def test_variance_of_a_large_flat_deep_region_is_exact():
     assert variance(Sums(size, size * 65535, size * 65535**2)) == 0
 
 
-def test_densities_agree_with_scipy():
+def test_region_densities_agree_with_scipy():
     levels = [10, 12, 11, 19]
     assert density(levels, 12, 9) == approx(stats.norm.pdf(levels, 12, 3).prod())
     fitted = stats.norm.pdf(levels, *stats.norm.fit(levels)).prod()

@@ -16,6 +16,8 @@ ALLOWED = {
 
 def absolute_imports(folder):
     for path in (ROOT / folder).rglob("*.py"):
+        if path.name == "show.py":  # it imports a student's files
+            continue
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)

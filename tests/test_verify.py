@@ -162,6 +162,11 @@ def test_other_layers_say_what_differs(layer, alter, words):
     assert not report and words in str(report)
 
 
+def test_runs_are_skipped_after_a_wrong_split():
+    report = mrfseg.verify(only(MISTAKES["four-connected"](), "split", "run-recursive"))
+    assert set(report.layers["run-recursive"]) == {"skipped"}
+
+
 def test_other_numbers_pass_with_a_note():
     report = mrfseg.verify(only(lambda case: 1000 - flat(twin_answer(case)), "split", "recursive"))
     assert report and "numbers its regions otherwise" in str(report)

@@ -216,9 +216,7 @@ def the_starts(picture: NDArray, start: NDArray) -> Iterator[Row]:
 
 def the_paper() -> Iterator[Row]:
     phi = discontinuity([3, 4], [1, 0], Class(9, [0, 0], [[1], [0, 1]]))
-    ours = (
-        f"Φ = {phi:g} for (3, 4) and (1, 0): their squared distances to c = 0, not to each other"
-    )
+    ours = f"Φ = {phi:g} for (3, 4) and (1, 0): measured to c = 0, not between them"
     yield claim(
         "2", "With R = I, (4) is the Euclidean distance", "", ours, phi == 20**0.5, phi == 26
     )

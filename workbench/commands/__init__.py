@@ -2,6 +2,7 @@
 
 import io
 import logging
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = whole_parser().parse_args(argv)
     module, function = args.run.split(".")
     logging.getLogger().addHandler(logging.NullHandler())  # decoders log what they then raise
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that children are stopped too
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = complain  # type: ignore[assignment]

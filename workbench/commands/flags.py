@@ -23,6 +23,7 @@ def whole_parser() -> Parser:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in add_segment, add_cluster, add_explain, add_verify, add_vectors, add_audit:
         add(subparsers)
+    add_course(subparsers)
     return parser
 
 
@@ -127,3 +128,28 @@ def add_audit(subparsers: Subparsers) -> None:
     picture_flags(parser)
     parser.add_argument("labels", metavar="LABELS", help="a label file, taken before cleaning")
     model_flags(parser, relaxing=False)
+
+
+def add_course(subparsers: Subparsers) -> None:
+    about = "set, check and grade a lab"
+    course = subparsers.add_parser("course", help=about, description=about)
+    steps = course.add_subparsers(required=True, metavar="STEP")
+    start = command(steps, "start", "teaching.run_start", "write a student's folder")
+    start.add_argument("folder", type=Path, metavar="DIR", help="files that are there are kept")
+
+    check = command(steps, "check", "teaching.run_check", "show progress, or check one exercise")
+    add = check.add_argument
+    add("exercise", nargs="?", metavar="EXERCISE", help="its number, name or file")
+    add("--hint", type=int, nargs="?", const=1, metavar="N", help="show its Nth hint (default 1)")
+    add("--folder", type=Path, default=Path(), metavar="DIR", help="default the current one")
+
+    about = "mark every student's folder. Their code runs with your rights"
+    grade = command(steps, "grade", "teaching.run_grade", about)
+    add = grade.add_argument
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder of students' folders")
+    add("-o", "--output", type=Path, default="marks", metavar="DIR", help="default marks")
+    add("--seed", type=int, metavar="N", help="of the cases (default a new one, which is printed)")
+    for parser in start, check, grade:
+        parser.add_argument("--exercises", type=Path, metavar="DIR", help="add a private set")
+    for add in check.add_argument, grade.add_argument:
+        add("--timeout", type=float, default=10, metavar="S", help="for each exercise (default 10)")

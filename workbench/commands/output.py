@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,9 +57,17 @@ def staged(folder: Path, replacing: Iterable[str] = ()) -> Iterator[Path]:
         (folder / name).unlink(missing_ok=True)
 
 
+def as_text(cell: object) -> object:
+    """An apostrophe before whatever could begin a formula, even where `;` separates cells."""
+    return re.sub(r"(^|[;\t\r\n])(?=\s*[-=+@])", r"\1'", cell) if isinstance(cell, str) else cell
+
+
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([header, *rows])
+    """A CSV file for spreadsheets: marked as UTF-8 if need be, and with no formula."""
+    table = [[as_text(cell) for cell in row] for row in [header, *rows]]
+    encoding = "utf-8" if str(table).isascii() else "utf-8-sig"
+    with path.open("w", newline="", encoding=encoding, errors="backslashreplace") as file:
+        csv.writer(file).writerows(table)
 
 
 def write_results(

@@ -1,7 +1,6 @@
 """`mrfseg verify`, `mrfseg vectors` and `mrfseg audit`."""
 
 import json
-import signal
 from argparse import Namespace
 
 from ..reading import read_image
@@ -16,7 +15,6 @@ from .output import check_output, staged
 def run(args: Namespace) -> int:
     if args.report:
         check_output(args.report.parent, [args.report.name], [args.picture, args.vectors])
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the port is stopped too
     report = verify(
         args.command, **picked(args, "require random seed picture vectors timeout save")
     )

@@ -135,11 +135,16 @@ class Examination:
 
     def examine(self, name: str, trials: list[Trial]) -> None:
         failed = {family(finding.layer) for finding in self.report.findings}
-        skip = name.startswith("run") and name.removeprefix("run-") in failed
+        skip = name.startswith("run") and bool({"split", name.removeprefix("run-")} & failed)
         answers, first = [], None
         for trial in trials:
             self.doing = f"answering `{trial.case.layer}` on `{trial.vector}`"
-            found = None if skip else ask(self.port, trial.case)
+            try:
+                found = None if skip else ask(self.port, trial.case)
+            except PortFault:
+                self.report.layers[trial.case.layer]["unanswered"] += 1
+                self.report.fault_replay = self.keep(trial.vector, trial.case)[1]
+                raise
             outcome = "skipped" if skip else "declined"
             if found is not None:
                 expected = right_answer(trial.case) if trial.answer is None else trial.answer
@@ -183,18 +188,21 @@ class Examination:
             if not isinstance(case, RandomCase) and fails(case):
                 shrink(case, fails)  # type: ignore[type-var]
         finally:  # the port may crash on a smaller case
-            self.keep(finding, case)
+            finding.request = request(case)
+            finding.saved, finding.replay = self.keep(finding.vector, case)
 
-    def keep(self, finding: Finding, case: Case) -> None:
-        finding.request = request(case)
-        if self.save:
-            text = vector_text(f"shrunk from {finding.vector}", [(case, right_answer(case))])
-            path = Path(self.save, f"{case.layer}-{sha256(text.encode()).hexdigest()[:6]}.txt")
+    def keep(self, vector: str, case: Case) -> tuple[str, str]:
+        """Save a case, if there is a folder for it. Returns its path and how to replay it."""
+        if not self.save:
+            return "", ""
+        text = vector_text(f"taken from {vector}", [(case, right_answer(case))])
+        path = Path(self.save, f"{case.layer}-{sha256(text.encode()).hexdigest()[:6]}.txt")
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-            finding.saved = str(path)
-            finding.replay = (
-                f"mrfseg verify --vectors {shlex.quote(str(path))} -- {self.command}"
-                if self.command
-                else f"mrfseg.verify(port, vectors={str(path)!r})"
-            )
+        except OSError as error:  # the report matters more
+            warnings.warn(f"cannot save {path}: {error.strerror}", stacklevel=1)
+            return "", ""
+        if self.command:
+            return str(path), f"mrfseg verify --vectors {shlex.quote(str(path))} -- {self.command}"
+        return str(path), f"mrfseg.verify(port, vectors={str(path)!r})"

@@ -1,7 +1,7 @@
 """From a wrong answer to the first decision that differs."""
 
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 import numpy as np
 
@@ -40,11 +40,12 @@ def diagnose(case: Case, expected: Floats, found: Floats) -> Difference:
     if case.layer == "best":
         return in_best(case, triples.astype(int), their_triples.astype(int))
     if case.layer.startswith("run"):
-        return in_history(triples, their_triples) or in_pieces(case, labels, theirs)
+        first = in_history(triples, their_triples) or in_pieces(case, labels, theirs)
+        return replace(first, working=histories(case, triples, their_triples))
     if case.layer == "split":
         return in_pieces(case, labels, theirs)
     if case.layer == "clean":
-        return in_cleaning(case, theirs) or in_pieces(case, labels, theirs)
+        return in_cleaning(case, labels, theirs)
     return in_sweep(case, labels, in_our_numbers(labels, theirs))
 
 
@@ -117,6 +118,20 @@ def in_history(ours: Floats, theirs: Floats) -> Difference | None:
     return None
 
 
+def histories(case: RegionCase, ours: Floats, theirs: Floats) -> str:
+    """Both histories, up to where they part."""
+    end = 1 + np.append(agreeing(ours, theirs), False).argmin()
+    lines = ["sweep  moves, regions and L: the reference | the port"]
+    for number, pair in list(enumerate(zip_longest(ours, theirs)))[:end][-8:]:
+        cells = ("ended" if e is None else f"{e[0]:.0f} {e[1]:.0f} {e[2]:.6f}" for e in pair)
+        lines.append(f"{number:5}  {' | '.join(cells)}")
+    if case.layer == "run-parallel":
+        lines.append(
+            "It ends after four sweeps in a row with no record, and returns the record holder."
+        )
+    return "\n".join(lines)
+
+
 def in_pieces(case: RegionCase, ours: Ints, theirs: Ints) -> Difference:
     row, column = np.argwhere(ours != in_order(theirs))[0].tolist()
     shown = neighbourhoods({"given": case.labels, "reference": ours, "port": theirs}, (row, column))
@@ -124,29 +139,30 @@ def in_pieces(case: RegionCase, ours: Ints, theirs: Ints) -> Difference:
     return Difference(summary, shown, (row, column))
 
 
-def in_cleaning(case: RegionCase, theirs: Ints) -> Difference | None:
-    """The first of the reference's joins that the port did not make."""
+def in_cleaning(case: RegionCase, ours: Ints, theirs: Ints) -> Difference:
+    """The reference's joins, up to the first that the port did not make."""
     labels = split(case.labels)
     sums = region_sums(case.picture.tolist(), labels.tolist())
     borders = region_borders(labels.tolist(), case.prior)
     firsts = np.unique(labels, return_index=True)[1]
-    ends = theirs.ravel()[firsts]
+    ends, lines = theirs.ravel()[firsts], ["The reference's joins, after splitting:"]
     while len(sums) > 1:
         size, a = min((region.size, label) for label, region in sums.items())
         if size >= case.min_size:
+            lines.append(f"  it stops, as the smallest region has {size} pixels")
             break
         scores = {b: joining_gain(a, b, sums, borders) for b in sorted(borders[a])}
-        if ends[a] != ends[b := first_best(scores)]:
+        b, offers = first_best(scores), (f"{other}: {gain:+.6f}" for other, gain in scores.items())
+        lines.append(f"  region {a}, of size {size}, joins {b}; the scores are {', '.join(offers)}")
+        if ends[a] != ends[b]:
             pixel = divmod(int(firsts[a]), labels.shape[1])
             taken = [other for other in scores if ends[other] == ends[a]]
             close = any(could_win(scores, other, rounding(12 * labels.size)) for other in taken)
             summary = f"region {a}, at pixel {pixel}, joins region {b} only in the reference"
-            lines = [
-                f"  joining region {other} gains {gain:+.6f}" for other, gain in scores.items()
-            ]
-            return Difference(summary, "\n".join([f"It has {size} pixels.", *lines]), pixel, close)
+            return Difference(summary, "\n".join(lines[-12:]), pixel, close)
         join(a, b, sums, borders)
-    return None
+    first = in_pieces(case, ours, theirs)
+    return replace(first, working="\n".join([first.working, *lines[-12:]]))
 
 
 def in_gibbs(case: GibbsCase, ours: Ints, theirs: Ints) -> Difference:
@@ -155,8 +171,14 @@ def in_gibbs(case: GibbsCase, ours: Ints, theirs: Ints) -> Difference:
     energies = [local_energy(field, state.tolist(), pixel, k) for k in range(case.sampler.classes)]
     u = uniform(case.sampler.seed, case.sweep + 1, pixel[0] * ours.shape[1] + pixel[1])
     margin = 1e-9 * max(1, abs(min(energies)))
-    lines = [neighbourhoods({"labels": state}, pixel), f"  levels {case.picture[pixel].tolist()}"]
-    lines += [f"  E of label {label} is {energy:.9f}" for label, energy in enumerate(energies)]
+    lines = [
+        neighbourhoods({"labels at its turn": state}, pixel),
+        f"  levels {case.picture[pixel].tolist()}",
+    ]
+    for label, (energy, (size, prototype, factor)) in enumerate(zip(energies, field.classes)):
+        lower = np.array([np.pad(row, (0, len(factor) - len(row))) for row in factor])
+        c, r = (np.round(values, 4).tolist() for values in (prototype, lower @ lower.T))
+        lines.append(f"  label {label}: E = {energy:.9f}, from n = {size}, c = {c}, R = {r}")
     if case.temperature == 0:
         close = could_win(dict(enumerate(np.negative(energies))), chosen, margin)
     else:

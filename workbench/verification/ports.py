@@ -82,7 +82,7 @@ class Program:
     """A running port. A thread serves each pipe, so that no pipe can block us or fill memory."""
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
-        self.timeout, self.closing = timeout, False
+        self.timeout, self.closing, self.received = timeout, False, 0
         try:
             self.process = Popen(
                 command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
@@ -133,6 +133,7 @@ class Program:
             if not self.read_more(deadline):
                 raise PortFault(f"it {self.fate()} before it had answered")
         word = self.words.popleft()
+        self.received += 1
         try:
             return float(word)
         except ValueError:
@@ -150,7 +151,7 @@ class Program:
     def __call__(self, case: Case) -> Floats | None:
         text = request(case)
         limit = self.timeout * max(1, len(text) / 100_000)
-        deadline = monotonic() + limit
+        deadline, self.received = monotonic() + limit, 0
         self.requests.put(text.encode() + b"\n")
         try:
             count = self.number(deadline)
@@ -158,8 +159,9 @@ class Program:
             answer = np.array([self.number(deadline) for _ in range(due)])
         except Empty:
             raise PortFault(
-                f"no whole answer came in {limit:.3g} s. The likely cause is unflushed output: end "
-                "each answer with a newline and flush. If it is just slow, raise the timeout"
+                f"no whole answer came in {limit:.3g} s, only {self.received} numbers. The likely "
+                "cause is unflushed output: end each answer with a newline, and flush. Otherwise "
+                "look for an endless loop or a missing count, or raise the timeout"
             ) from None
         if self.words:
             raise PortFault("it printed more numbers than its count announced")
@@ -184,4 +186,4 @@ class Program:
         self.closing = True
         with suppress(Empty):
             self.output.get_nowait()  # frees the reader, if a flood has filled the queue
-        return "\n".join(b"".join(self.errors)[-2000:].decode(errors="replace").splitlines()[-10:])
+        return "\n".join(b"".join(self.errors)[-2000:].decode(errors="replace").splitlines()[-25:])

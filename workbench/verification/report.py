@@ -9,7 +9,7 @@ from .cases import LAYERS, is_sweep
 from .diagnosis import Difference
 from .mistakes import MISTAKES
 
-OUTCOMES = "same", "renumbered", "too close to call", "wrong", "declined", "skipped"
+OUTCOMES = "same", "renumbered", "too close to call", "wrong", "declined", "skipped", "unanswered"
 
 
 @dataclass
@@ -56,19 +56,18 @@ class Report:
     layers: dict[str, Counter] = field(default_factory=lambda: {name: Counter() for name in LAYERS})
     findings: list[Finding] = field(default_factory=list)
     fault: str = ""
+    fault_replay: str = ""
     stderr: str = ""
 
     @property
     def checked(self) -> list[str]:
         """The layers in which some answer was judged."""
-        counts = self.layers.items()
+        counts = ((name, seen) for name, seen in self.layers.items() if not seen["unanswered"])
         return [name for name, seen in counts if seen["same"] + seen["renumbered"] + seen["wrong"]]
 
     @property
     def objections(self) -> list[str]:
         """Why the port is not verified."""
-        if self.fault:
-            return ["the port did not keep to the protocol"]
         wrong = [name for name, seen in self.layers.items() if seen["wrong"]]
         unmet = [n for n in self.required if n not in self.checked or self.layers[n]["declined"]]
         sweeps = [n for n in self.checked if is_sweep(n) or n.startswith("run") or n == "gibbs"]
@@ -77,6 +76,8 @@ class Report:
             f"required but not checked in full: {', '.join(unmet)}": unmet,
             "no sweep was checked": not (sweeps if self.needs_sweep else self.checked),
         }
+        if self.fault:  # what comes after it was never asked
+            reasons = {next(iter(reasons)): wrong, "the port failed to answer": True}
         return [reason for reason, holds in reasons.items() if holds]
 
     @property
@@ -110,9 +111,12 @@ class Report:
         if any(seen["renumbered"] for seen in self.layers.values()):
             sections.append("Note: the port numbers its regions otherwise. That is allowed.")
         if any(seen["skipped"] for seen in self.layers.values()):
-            sections.append("Note: a run is skipped if its sweep is wrong, since it may never end.")
+            sections.append(
+                "Note: a run is skipped if a step of it is wrong, since it may never end."
+            )
         if self.fault:
-            sections.append(self.fault)
+            replay = f"\nReplay it with: {self.fault_replay}" * bool(self.fault_replay)
+            sections.append(self.fault + replay)
         if self.fault and self.stderr:
             sections.append("The end of its standard error:\n" + indent(self.stderr, "  | "))
         unchecked = [name for name in LAYERS if name not in self.checked]

@@ -1,0 +1,42 @@
+"""Build: count cliques
+
+count_cliques returns (k1, k2): how many pairs of direct neighbours, and how many pairs of
+diagonal neighbours, have different labels. Each pair counts once.
+
+local_cliques returns the same two counts for one pixel's own pairs, if it had the given label.
+
+    0 0 1      count_cliques(labels)           is (3, 2)
+    0 1 1      local_cliques(labels, 0, 1, 1)  is (1, 1)
+"""
+
+from typing import Any
+
+from mrfseg.course import expect
+from mrfseg.reference.grids import pixels
+from mrfseg.reference.regions.lattice import count_cliques, local_cliques
+
+REREAD = "equation (III.1), and Figs. III.2 to III.4"
+OFF_LIMITS = "count_cliques", "local_cliques", "cliques"
+HINTS = (
+    "labels[-1] is the last row, not an error. Test both ends of each index yourself.",
+    "Write local_cliques first. Over all pixels, it meets every pair exactly twice.",
+)
+STARTER = """
+def local_cliques(labels, row, column, label):
+    raise NotImplementedError
+
+
+def count_cliques(labels):
+    raise NotImplementedError
+"""
+
+
+def check(student: Any, case: Any) -> None:
+    labels = case.labels.tolist()
+    for pixel in pixels(labels)[::-3]:
+        for label in 0, labels[-1][-1]:
+            counts = local_cliques(labels, pixel, label)
+            expect(student.local_cliques, labels, *pixel, label, gives=counts)
+    expect(
+        student.count_cliques, labels, gives=(count_cliques(labels, 1), count_cliques(labels, 2))
+    )

@@ -1,0 +1,37 @@
+"""Build: running sums
+
+A region is kept as the tuple (N, sum of x, sum of x squared), so that no move has to visit its
+pixels.
+
+update returns the new tuple when a pixel of this level joins (sign 1) or leaves (sign -1).
+variance returns the maximum-likelihood variance of a region that is not empty, with no floor.
+
+    update((2, 22, 244), 14, 1) is (3, 36, 440), whose variance is 8/3.
+"""
+
+from typing import Any
+
+from mrfseg.course import expect
+
+REREAD = "equation (III.7)"
+OFF_LIMITS = "plus", "minus", "variance", "terms"
+HINTS = (
+    "The sign applies to the square as a whole: a leaving pixel takes x*x away.",
+    "The variance is the mean of the squares less the square of the mean. Divide by N, not N - 1.",
+)
+STARTER = """
+def update(sums, level, sign):
+    raise NotImplementedError
+
+
+def variance(sums):
+    raise NotImplementedError
+"""
+
+
+def check(student: Any, case: Any) -> None:
+    levels = case.picture.ravel()
+    rest, whole = ((x.size, int(x.sum()), int(x @ x)) for x in (levels[1:], levels))
+    expect(student.update, rest, int(levels[0]), 1, gives=whole)
+    expect(student.update, whole, int(levels[0]), -1, gives=rest)
+    expect(student.variance, whole, gives=float(levels.var()))

@@ -1,0 +1,44 @@
+"""Build: the gain of a move
+
+gain returns how much L rises when one pixel changes region. The handout defines L and a
+region's cost.
+
+`before` and `after` each hold all that the move changes:
+
+    (k1, k2, (N, variance) of the region it leaves, (N, variance) of the region it joins)
+
+k1 and k2 are the pixel's own counts. The variances have no floor yet. An empty region is (0,
+0.0).
+"""
+
+from typing import Any
+
+from mrfseg.course import expect
+from mrfseg.reference.grids import pixels
+from mrfseg.reference.regions.decision import Partition, candidates, gain, situations
+from mrfseg.reference.regions.sums import variance
+
+POINTS = 2
+REREAD = "equations (III.9) and (III.11)"
+OFF_LIMITS = "gain", "gains", "cost", "log_ratio", "log_likelihood"
+HINTS = (
+    "Write cost(size, variance) first. Both the floored and the true variance appear in it.",
+    "L is minus the sum of an energy and the costs. So the gain is those before, less those after.",
+)
+STARTER = """
+def gain(before, after, temperature, diagonal_weight):
+    raise NotImplementedError
+"""
+
+
+def check(student: Any, case: Any) -> None:
+    partition = Partition(case.picture.tolist(), case.labels.tolist())
+    for pixel in pixels(partition.labels)[::3]:
+        for new in candidates(partition, pixel)[:1]:
+            pair = situations(partition, pixel, new)
+            plain = [
+                (k1, k2, *((each.size, variance(each) if each.size else 0.0) for each in regions))
+                for k1, k2, regions in pair
+            ]
+            settings = case.temperature, case.diagonal_weight
+            expect(student.gain, *plain, *settings, gives=gain(*pair, case.prior))

@@ -1,0 +1,36 @@
+"""Build: draw a Gibbs label
+
+The paper's sampler gives a pixel label k with a probability proportional to exp(-energies[k] /
+T).
+
+draw gets a random number u from 0 up to 1. Lay the probabilities end to end over that range, in
+the labels' order, and return the label in whose stretch u falls. At T = 0, return the first
+label with the lowest energy. Energies can be in the thousands.
+
+    draw([5, 5], 1, 0.7) is 1, and draw([0, 9], 1, 0.7) is 0.
+"""
+
+from typing import Any
+
+from mrfseg.course import expect
+from mrfseg.reference.clusters.gibbs import draw
+from mrfseg.reference.clusters.randomness import uniform
+
+POINTS = 2
+REREAD = "the paper's section 3, after equation (6)"
+OFF_LIMITS = ("draw",)
+HINTS = (
+    "exp(-5000) is 0.0. Taking the lowest energy from them all changes no probability.",
+    "Keep a running sum of the weights, and stop once it passes u times their total.",
+)
+STARTER = """
+def draw(energies, temperature, u):
+    raise NotImplementedError
+"""
+
+
+def check(student: Any, case: Any) -> None:
+    for offset, temperature in (0, 1), (0, 4), (0, 0), (5000, 2):
+        energies = (offset + case.picture[0] % 7).tolist()
+        u = round(0.999 * uniform(int(case.picture.sum()), temperature, 0), 3) + 0.0001
+        expect(student.draw, energies, temperature, u, gives=draw(energies, temperature, u))

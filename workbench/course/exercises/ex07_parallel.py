@@ -1,0 +1,60 @@
+"""Build: vectorise the parallel sweep
+
+parallel_sweep gets NumPy arrays, and returns the new labels. Every pixel decides by the rule of
+exercise 4, but all on the same old labels and sums. Labels run from 0 with no gaps.
+
+Use no Python loop over pixels: on a picture of 10,000 pixels, at most 5,000 lines of your file
+may run. Loops over the eight neighbours are fine.
+"""
+
+import sys
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import mrfseg
+from mrfseg.course import Wrong, call, expect_labels
+from mrfseg.course.syllabus import small_cases, tricky_cases
+
+POINTS = 4
+REREAD = "section III.2.4, and equation (III.11)"
+OFF_LIMITS = "sweep", "sweeps", "decide", "gains"
+HINTS = (
+    "np.bincount(labels.ravel(), weights) adds up regions; sums[labels] hands them back to pixels.",
+    "Pad the labels with -1, and take eight shifted views. Each is one candidate for every pixel.",
+    "Stack the gains 8 by H by W, with -inf for no candidate. argmax finds the first True.",
+)
+STARTER = """
+import numpy as np
+
+EPSILON = 2**-20
+
+
+def parallel_sweep(picture, labels, temperature, diagonal_weight):
+    raise NotImplementedError
+"""
+
+
+def cases(random: Random) -> Iterator:
+    yield from [*small_cases(random), *tricky_cases("parallel"), None]
+
+
+def check(student: Any, case: Any) -> None:
+    if case is not None:
+        settings = case.temperature, case.diagonal_weight
+        return expect_labels(case, student.parallel_sweep, case.picture, case.labels, *settings)
+    lines = 0
+
+    def count(frame: Any, event: str, _: Any) -> Any:
+        nonlocal lines
+        lines += event == "line"
+        if lines > 5000:
+            raise Wrong("  ran over 5,000 lines on 10,000 pixels: is there a loop over pixels?")
+        return count if frame.f_code.co_filename == student.__file__ else None
+
+    picture, labels = mrfseg.read_image("camera")[:100, :100], mrfseg.grid((100, 100), 20)
+    sys.settrace(count)
+    try:
+        call(student.parallel_sweep, picture.astype(int), labels.astype(int), 1.0, 0.5)
+    finally:
+        sys.settrace(None)
