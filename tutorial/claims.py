@@ -263,7 +263,7 @@ def tables(picture: NDArray) -> Iterator[str]:
     start, parts = lab.bottom_up(picture), (the_model, the_schedules, the_parameters, the_starts)
     thesis = (row for part in parts for row in part(picture, start))
     for title, rows in {"The thesis": thesis, "The paper": the_paper()}.items():
-        yield f"\n## {title}\n\n| Section | Claim | Published | Ours | Verdict |\n|---|---|---|---|---|"
+        yield f"\n## {title}\n\n| Section | Claim | Published | Ours | Verdict |\n{'|---' * 5}|"
         yield from (f"| {' | '.join(row)} |" for row in rows)
 
 
