@@ -1,6 +1,7 @@
 """`mrfseg cluster`."""
 
 from argparse import Namespace
+from itertools import chain
 
 from mrfseg.reference.clusters import Sweep
 
@@ -17,7 +18,7 @@ def run(args: Namespace) -> int:
     check_output(args.output, FILES, [args.picture, args.initial])
     image = read_image(args.picture, band_axis=args.band_axis)
     options = picked(args, "classes seed initial energy prototypes beta engine")
-    annealing = args.annealing and sum(args.annealing, [])
+    annealing = args.annealing and chain(*args.annealing)
     with progress(lambda sweep: f"T = {sweep.temperature:.3g}") as on_sweep:
         result = cluster(image, annealing=annealing, band_axis=-1, on_sweep=on_sweep, **options)
 

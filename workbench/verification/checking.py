@@ -186,7 +186,7 @@ class Examination:
 
         try:
             if not isinstance(case, RandomCase) and fails(case):
-                shrink(case, fails)  # type: ignore[type-var]
+                shrink(case, fails)
         finally:  # the port may crash on a smaller case
             finding.request = request(case)
             finding.saved, finding.replay = self.keep(finding.vector, case)

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from time import monotonic
-from typing import TypeVar
 
 import numpy as np
 
 from .cases import GibbsCase, RegionCase, fit_for
 
-Shrinkable = TypeVar("Shrinkable", RegionCase, GibbsCase)
+Shrinkable = RegionCase | GibbsCase
 
 
 def simpler(case: Shrinkable) -> Iterator[Shrinkable]:
