@@ -107,3 +107,31 @@ def test_the_manuals_private_exercise_works(command, tmp_path):
     command("course", "grade", student.parent, "--exercises", private, "-o", tmp_path / "marks")
     header, row = (tmp_path / "marks" / "marks.csv").read_text().splitlines()
     assert header.endswith("p1_contour,total,private total,flagged") and row.endswith("0,5,5,5,")
+
+
+def test_a_bug_in_an_exercise_is_shown_to_the_instructor(command, tmp_path):
+    code = '"""Title"""\nSTARTER = ""\ndef check(student, case):\n    case.image\n'
+    for name, text in {
+        "private/p1.py": code,
+        "class/Ana/p1.py": "x = 1",
+        "class/Bo/a.zip": "",
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    options = "--exercises", tmp_path / "private", "-o", tmp_path / "marks"
+    status, printed, _ = command("course", "grade", tmp_path / "class", *options)
+    assert status == 1 and "p1.py, line 4" in printed and "no answers found for Bo" in printed
+
+
+@pytest.mark.parametrize(
+    "name, right, wrong",
+    [
+        ("ex03_gain", "- penalty(*after)", "- penalty(*after),"),
+        ("ex04_scan", "[number % 4]", "[min(number, 3)]"),
+        ("ex06_gibbs", "(lowest - energy)", "(max(energies) - energy)"),
+    ],
+)
+def test_answers_that_would_break_later_fail_now(command, lab, name, right, wrong):
+    solve(lab)
+    edit(lab / f"{name}.py", right, wrong)
+    assert command("course", "check", name)[1].startswith("wrong")

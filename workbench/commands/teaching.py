@@ -82,16 +82,16 @@ def run_grade(args: Namespace) -> int:
     marked = mark_all(folders, exercises, seed, args.timeout)
     results = list(tqdm(marked, total=len(folders), unit=" students", leave=False, disable=None))
 
-    private = [each for each in exercises if args.exercises and each.path.parent == ours[-1]]
+    private = any(exercise.private for exercise in exercises)
     rows = []
     with staged(out / "feedback") as scratch:
         for folder, marks in zip(folders, results):
             text = "\n\n".join([f"{folder.name}: {score(marks)}", *map(str, marks)]) + "\n"
             (scratch / f"{folder.name}.txt").write_text(text, "utf-8", "backslashreplace")
             points = [mark.points for mark in marks]
-            own = sum(mark.points for mark in marks if mark.exercise in private)
+            own = sum(mark.points for mark in marks if mark.exercise.private)
             flagged = " ".join(mark.exercise.name for mark in marks if mark.status == "flagged")
-            rows.append([folder.name, *points, sum(points), *[own] * bool(private), flagged])
+            rows.append([folder.name, *points, sum(points), *[own] * private, flagged])
     totals = ["total", "private total"] if private else ["total"]
     with staged(out) as scratch:
         header = ["student", *(each.name for each in exercises), *totals, "flagged"]
@@ -99,6 +99,14 @@ def run_grade(args: Namespace) -> int:
     for path in entries:
         if path not in folders:
             print(f"not graded, since it is not a folder: {path.name}")
+    for folder, marks in zip(folders, results):
+        if all(mark.status == "missing" for mark in marks):
+            print(f"no answers found for {folder.name}: are they in an archive?")
+    errors = {
+        mark.exercise.name: mark for marks in results for mark in marks if mark.status == "error"
+    }
+    for mark in errors.values():
+        print(f"{mark}\n    Those whom it hit got 0: mend it, and grade again.")
     print(f"graded {len(folders)} students with --seed {seed}")
     print(f"wrote marks.csv and feedback/ to {out}")
-    return 0
+    return 1 if errors else 0

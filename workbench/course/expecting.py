@@ -1,6 +1,5 @@
 """Calling a student's function, and judging what comes back."""
 
-import pprint
 from collections.abc import Callable
 from copy import deepcopy
 from textwrap import indent
@@ -33,8 +32,10 @@ def shown(value: object) -> str:
     if callable(value):
         return getattr(value, "__name__", "function")
     if isinstance(value, np.ndarray):
-        return f"np.array({shown(value.tolist())})"
-    text = pprint.pformat(value, width=10**6)
+        return (
+            f"np.array({shown(value.tolist())})" if value.size <= 100 else f"<{value.shape} array>"
+        )
+    text = str(value) if isinstance(value, np.generic) else repr(value)
     return text if len(text) < 600 else text[:600] + " ..."
 
 
@@ -50,8 +51,13 @@ def mismatch(expected: object, found: object, note: str = "") -> Wrong:
 
 
 def numbers(found: object, expected: object) -> Any:
+    if found is None:
+        raise mismatch(expected, found, "Is a `return` missing?")
+    single = np.isscalar(found) or getattr(found, "shape", None) == ()
     try:
-        if found is not None and (row := flat(found)).size == flat(expected).size:
+        if (row := flat(found)).size == flat(expected).size and (
+            single or not np.isscalar(expected)
+        ):
             return row
     except (TypeError, ValueError):
         pass

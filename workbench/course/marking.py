@@ -16,12 +16,13 @@ from typing import NamedTuple
 from ..verification.ports import stop
 from .syllabus import Exercise
 
+DEPTH = 4  # folders down from a student's own
 START_UP = 10  # seconds that a worker gets beyond the limit, which it enforces itself if it can
 
 
 class Mark(NamedTuple):
     exercise: Exercise
-    status: str  # passed, wrong, flagged, missing or to do
+    status: str  # passed, wrong, flagged, missing, to do, or error in the exercise itself
     message: str = ""
 
     @property
@@ -37,30 +38,32 @@ class Mark(NamedTuple):
         return "\n".join([self.heading(), *(indent(text, "    ") for text in details if text)])
 
 
-def find_answer(folder: Path, exercise: Exercise) -> Path | None:
-    """The student's file, even if it is nested or renamed. Files that were worked on come first."""
+def python_files(folder: Path) -> Iterator[Path]:
+    """The shallowest first, leaving out hidden folders and virtual environments."""
+    for root, folders, names in os.walk(folder):
+        inside = "pyvenv.cfg" not in names and len(Path(root).relative_to(folder).parts) < DEPTH
+        folders[:] = sorted(name for name in folders if inside and not name.startswith((".", "__")))
+        for path in (Path(root, name) for name in sorted(names) if not name.startswith(".")):
+            if path.name.lower().endswith((".py", ".py.txt")) and os.access(path, os.R_OK):
+                yield path
 
-    def rank(path: Path) -> tuple[bool, ...] | None:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        named = (
-            path.name == f"{exercise.name}.py",
-            path.name.lower().startswith(exercise.name.lower()),
-        )
-        known = named[1] or f"check {exercise.name}\n" in text
-        return (text != exercise.text, *named) if known else None
 
+def find_answers(folder: Path, exercise: Exercise) -> list[Path]:
+    """The files that may hold the answer, even if nested or renamed, with the likeliest first."""
     ranks = {}
-    for pattern in "[!.]*.[pP][yY]*", "[!._]*/[!.]*.[pP][yY]*", "[!._]*/[!._]*/[!.]*.[pP][yY]*":
-        for path in sorted(folder.glob(pattern)):
-            if path.name.lower().endswith((".py", ".py.txt")) and path.is_file():
-                ranks[path] = rank(path) if os.access(path, os.R_OK) else None
-    return max(filter(ranks.get, ranks), key=lambda path: ranks[path] or (), default=None)
+    for path in python_files(folder):
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        similar = path.name.lower().startswith(exercise.name.lower())
+        if similar or f"course check {exercise.name}\n" in text:
+            ranks[path] = text == exercise.text, path.name != f"{exercise.name}.py", not similar
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def mark(folder: Path, exercise: Exercise, seed: int, seconds: float, cancel: Event) -> Mark:
-    answer = find_answer(folder, exercise)
-    if answer is None:
+    answers = find_answers(folder, exercise)
+    if not answers:
         return Mark(exercise, "missing", f"There is no {exercise.name}.py.")
+    answer = answers[0]
     status, message = "wrong", f"It did not end in {seconds:g} s: an endless loop?"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         verdict = Path(scratch, ".verdict.json")
@@ -80,8 +83,9 @@ def mark(folder: Path, exercise: Exercise, seed: int, seconds: float, cancel: Ev
             status, message = json.loads(verdict.read_text())
     if status == "wrong" and answer.read_text("utf-8", "replace") == exercise.text:
         status = "to do"
-    if answer != folder / f"{exercise.name}.py":
-        message = f"(read from {answer.relative_to(folder)})\n{message}".strip()
+    if answers != [folder / f"{exercise.name}.py"]:
+        read = ", not ".join(str(path.relative_to(folder)) for path in answers[:4])
+        message = f"(read from {read})\n{message}".strip()
     return Mark(exercise, status, message)
 
 

@@ -53,10 +53,15 @@ class Exercise:
         return self.task.splitlines()[0]
 
     @property
+    def private(self) -> bool:
+        return self.path.parent != (HERE / "exercises").resolve()
+
+    @property
     def text(self) -> str:
         """The file that a student starts from."""
         reread = f"Read: {self.reread}\n" * bool(self.reread)
-        task = f"{self.task}\n\n{reread}Check it with: mrfseg course check {self.name}"
+        how = "Only your instructor can run" if self.private else "Check it with"
+        task = f"{self.task}\n\n{reread}{how}: mrfseg course check {self.name}"
         comment = "\n".join(f"# {line}".rstrip() for line in task.splitlines())
         return f"{comment}\n\n{self.starter.strip()}\n"
 
@@ -86,8 +91,9 @@ def start(folder: Path, exercises: list[Exercise]) -> list[str]:
     """Write what is missing from a student's folder. Returns the names of the new files."""
     texts = {f"{exercise.name}.py": exercise.text for exercise in exercises}
     texts |= {path.name: path.read_text(encoding="utf-8") for path in HERE.glob("folder/*.*")}
-    rows = (f"| `{each.name}.py` | {each.title} | {each.points:g} |\n" for each in exercises)
-    texts["HANDOUT.md"] += "".join(rows)
+    for each in exercises:
+        note = " (checked only by your instructor)" * each.private
+        texts["HANDOUT.md"] += f"| `{each.name}.py` | {each.title}{note} | {each.points:g} |\n"
     folder.mkdir(parents=True, exist_ok=True)
     missing = [name for name in texts if not (folder / name).exists()]
     for name in missing:

@@ -41,14 +41,20 @@ class Judge:
         self.verdict.write_text(json.dumps([status, message]))
         os._exit(0)  # at once, whatever threads the student has started
 
-    def place(self, frames: traceback.StackSummary) -> str:
-        own = [frame for frame in frames if Path(frame.filename).parent == self.answer.parent]
+    def place(self, frames: traceback.StackSummary, folder: Path | None = None) -> str:
+        """The last line that ran in the student's files, or in those of another folder."""
+        folder = folder or self.answer.parent
+        own = [frame for frame in frames if Path(frame.filename).parent == folder and frame.lineno]
         return "".join(f"\n  {Path(f.filename).name}, line {f.lineno}: {f.line}" for f in own[-1:])
+
+    def report(self, why: str) -> str:
+        printed = f"\nIt printed:\n{self.printed.tail.rstrip()}" * bool(self.printed.tail)
+        return f"{Attempt.describe()}\n{why}{printed}".strip()
 
     def time_out(self) -> None:
         frames = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-        late = f"{Attempt.describe()}\n  did not end in {self.seconds:g} s: an endless loop?"
-        self.finish("wrong", self.failure or late.lstrip() + self.place(frames))
+        late = f"  did not end in {self.seconds:g} s: an endless loop?{self.place(frames)}"
+        self.finish("wrong", self.failure or self.report(late))
 
     def watch(self, frame: FrameType, event: str, _: Any) -> None:
         """Flag a function of mrfseg that the student called, not one that the exercise did."""
@@ -65,8 +71,8 @@ class Judge:
                         "flagged", f"It calls mrfseg's own `{name}`. Write that part yourself."
                     )
 
-    def raised(self, error: BaseException) -> str:
-        where = self.place(traceback.extract_tb(error.__traceback__))
+    def raised(self, error: BaseException, folder: Path | None = None) -> str:
+        where = self.place(traceback.extract_tb(error.__traceback__), folder)
         return f"  {''.join(traceback.format_exception_only(error)).strip()[:1000]}{where}"
 
     def fails(self, case: Any) -> bool:
@@ -75,12 +81,19 @@ class Judge:
             self.exercise.check(self.student, case)
         except NotImplementedError:
             self.finish("to do", "It still raises NotImplementedError.")
+        except Wrong as wrong:
+            self.failure = self.report(str(wrong))
         except BaseException as error:
-            why = str(error) if isinstance(error, Wrong) else self.raised(error)
-            printed = f"\nIt printed:\n{self.printed.tail.rstrip()}" * bool(self.printed.tail)
-            self.failure = f"{Attempt.describe()}\n{why}{printed}".strip()
-            return True
-        return False
+            if isinstance(error, AttributeError) and error.obj is self.student:
+                self.finish("wrong", f"The file does not define `{error.name}`.")
+            ran = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+            if call.__code__ not in ran and str(self.answer) not in (c.co_filename for c in ran):
+                where = self.raised(error, self.exercise.path.parent)
+                self.finish("error", f"The exercise's own check failed:\n{where}")
+            self.failure = self.report(self.raised(error))
+        else:
+            return False
+        return True
 
     def run(self) -> NoReturn:
         threading.Timer(self.seconds, self.time_out).start()

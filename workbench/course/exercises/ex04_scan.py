@@ -66,4 +66,5 @@ def check(student: Any, case: Any) -> None:
         return decision.gain(*decision.situations(state, (row, column), new), case.prior)
 
     sums = {label: tuple(each) for label, each in region_sums(picture, start).items()}
-    expect_labels(case, student.scan, picture, start, sums, case.sweep, gain, update)
+    number = case.sweep + 4 * (case.labels.size % 3)
+    expect_labels(case, student.scan, picture, start, sums, number, gain, update)

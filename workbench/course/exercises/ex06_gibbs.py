@@ -30,7 +30,7 @@ def draw(energies, temperature, u):
 
 
 def check(student: Any, case: Any) -> None:
-    for offset, temperature in (0, 1), (0, 4), (0, 0), (5000, 2):
-        energies = (offset + case.picture[0] % 7).tolist()
+    for offset, temperature, outliers in (0, 1, []), (0, 4, [9000]), (0, 0, []), (5000, 2, []):
+        energies = (offset + case.picture[0] % 7).tolist() + outliers
         u = round(0.999 * uniform(int(case.picture.sum()), temperature, 0), 3) + 0.0001
         expect(student.draw, energies, temperature, u, gives=draw(energies, temperature, u))

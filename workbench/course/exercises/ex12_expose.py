@@ -45,12 +45,15 @@ def cases(random: Random) -> list:
 
 
 def check(student: Any, _: None) -> None:
-    picture, labels = np.array(student.PICTURE), np.array(student.LABELS)
+    try:
+        picture, labels = np.array(student.PICTURE, float), np.array(student.LABELS, int)
+    except (TypeError, ValueError):
+        raise Wrong("PICTURE and LABELS must be rows of numbers, all of one length.") from None
     if picture.ndim != 2 or picture.shape != labels.shape or not 0 < picture.size <= 12:
         raise Wrong("PICTURE and LABELS must be grids of one shape, with at most 12 pixels.")
-    if picture.dtype.kind not in "iu" or picture.min() < 0 or picture.max() > 65535:
+    if not np.array_equal(picture, picture.round().clip(0, 65535)):
         raise Wrong("Levels must be whole numbers from 0 to 65,535.")
-    case = RegionCase("recursive-0", picture, split(labels.astype(int)))
+    case = RegionCase("recursive-0", picture.astype(int), split(labels))
     right, wrong = right_answer(case), flat(MISTAKES["lowest-tie"]()(case))
     if compare(case, right, wrong) != "wrong":
         ends = right.astype(int).reshape(labels.shape).tolist()

@@ -15,7 +15,10 @@ import mrfseg
 from mrfseg.levels import grey_levels
 from mrfseg.pictures import outlined, viewable
 
-whole = grey_levels(mrfseg.read_image(sys.argv[1] if sys.argv[1:] else "camera"))
+try:
+    whole = grey_levels(mrfseg.read_image(sys.argv[1] if sys.argv[1:] else "camera"))
+except (OSError, ValueError) as error:
+    sys.exit(str(error))
 step = -(-max(whole.shape) // 128)  # loops are slow, so keep the picture small
 levels = whole[::step, ::step]
 picture, start = levels.tolist(), mrfseg.grid(levels.shape, 8)
@@ -56,4 +59,6 @@ zoom = np.ones((4, 4), np.uint8)
 view = np.kron(viewable(levels, levels), zoom)
 drawn = np.hstack([outlined(view, np.kron(labels, zoom)) for labels in (start, mine)])
 Image.fromarray(drawn).save("mine.png")
-print(f"Your regions {'are the same as' if same else 'differ from'} mrfseg's. Open mine.png.")
+print(f"Your regions {'are the same as' if same else 'differ from'} mrfseg's.")
+print("mine.png has the starting grid on the left, and your result on the right. Relaxation moves")
+print("contours but does not join regions, so about as many are left as there were cells.")
