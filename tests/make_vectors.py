@@ -86,6 +86,10 @@ def vectors():
             "levels up to 65,535 with almost no variance",
             regions(65535 - disc * 2 - noise((9, 11), 2, 7), grid((9, 11), 4), 2),
         ),
+        "sums-wide": (
+            "a spread so wide that even the centred sum of squares overflows 32 bits",
+            regions(25000 * slope + noise((9, 11), 40000, 17), grid((9, 11), 4), 2),
+        ),
         "thin-column": ("one pixel wide", regions(noise((17, 1), 30, 8), grid((17, 1), 3), 4)),
         "thin-row": ("one pixel high", regions(noise((1, 17), 30, 9), grid((1, 17), 3), 4)),
         "thin-shapes": (

@@ -72,6 +72,11 @@ def test_defaults_find_the_classes(means, noise):
     assert purity(mrfseg.cluster(scene(means, noise), 3, band_axis=-1).labels) > 0.98
 
 
+def test_a_band_on_a_small_scale_is_not_flattened_by_a_large_one():
+    picture = scene([[0, 60], [0, 100], [0, 140]], [3000, 10]) * [1000.5, 0.0013]
+    assert purity(mrfseg.cluster(picture, 3).labels) > 0.98
+
+
 def test_result_describes_its_labels():
     picture = scene([[50, 90], [90, 50], [150, 150]], 9)
     result = mrfseg.cluster(picture, 3)

@@ -132,3 +132,33 @@ def test_palette_indices_and_colours_are_labels(tmp_path):
         tmp_path / "a.png"
     )
     assert mrfseg.read_labels(tmp_path / "a.png").tolist() == [[1, 0, 1, 2]]
+
+
+def test_a_stack_that_has_lost_pages_is_refused(tmp_path, grey):
+    imwrite(tmp_path / "a.tif", np.stack([grey] * 10), imagej=True)
+    data = (tmp_path / "a.tif").read_bytes()
+    (tmp_path / "a.tif").write_bytes(data[: len(data) // 2])
+    with pytest.raises(ValueError, match="truncated"):
+        mrfseg.read_image(tmp_path / "a.tif")
+
+
+def test_masks_tints_and_no_data_in_scientific_tiffs(tmp_path, grey):
+    blue = np.outer([0, 0, 257], range(256)).astype(np.uint16)
+    imwrite(tmp_path / "tinted.tif", grey, imagej=True, colormap=blue)
+    assert np.array_equal(mrfseg.read_image(tmp_path / "tinted.tif"), grey)
+    imwrite(tmp_path / "map.tif", grey, metadata=None, extratags=[(42113, "s", 0, "60", True)])
+    imwrite(
+        tmp_path / "map.tif", grey > 0, metadata=None, append=True, photometric=4, subfiletype=4
+    )
+    with pytest.warns(UserWarning, match="no-data value 60"):
+        assert np.array_equal(mrfseg.read_image(tmp_path / "map.tif"), grey)
+
+
+@pytest.mark.parametrize(
+    "name, options", [("a.jpg", {}), ("a.webp", {}), ("a.tif", {"compression": "jpeg"})]
+)
+def test_lossy_files_are_pictures_but_not_labels(tmp_path, grey, name, options):
+    Image.fromarray(grey).save(tmp_path / name, **options)
+    assert np.abs(np.atleast_3d(mrfseg.read_image(tmp_path / name))[..., 0] - 1.0 * grey).mean() < 6
+    with pytest.raises(ValueError, match="lossy"):
+        mrfseg.read_labels(tmp_path / name)

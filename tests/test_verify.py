@@ -104,6 +104,11 @@ def test_a_planted_bug_is_found_at_the_first_pixel_that_differs(build, right, wr
     assert finding.first.pixel == tuple(first)
 
 
+def test_32_bit_sums_are_caught(build):
+    report = mrfseg.verify([build("#define EPSILON", "#define int64_t int32_t\n#define EPSILON")])
+    assert not report and "centred-overflow" in str(report)
+
+
 def test_the_verifiers_own_scan_is_right():
     assert len(mrfseg.verify(Scan()).checked) == 9 and mrfseg.verify(
         Scan(), vectors=SHIPPED / "ties.txt"

@@ -20,7 +20,7 @@ from .choices import ENGINES
 from .engines import anneal
 from .kmeans import kmeans_start
 from .labelfiles import as_labels
-from .levels import to_levels
+from .levels import band_levels
 from .reading import File, as_picture
 
 MAX_CLASSES = 256
@@ -117,7 +117,7 @@ def cluster(
     if beta is not None and not 0 <= beta <= LARGEST:
         raise ValueError(f"beta must be from 0 to 1e12, not {beta}")
 
-    levels = to_levels(as_picture(image, band_axis))
+    levels = band_levels(as_picture(image, band_axis))
     bands = np.atleast_3d(levels)
     picture = bands[..., :1] if (bands == bands[..., :1]).all() else bands  # grey, saved as colour
     beta = default_beta(energy, picture.shape[2]) if beta is None else float(beta)

@@ -66,6 +66,18 @@ def to_levels(array: Array) -> Ints:
     return stretched(array, low, high)
 
 
+def band_levels(array: Array) -> Ints:
+    """As `to_levels`, but band by band if one scale for all would flatten some band."""
+    levels = to_levels(array)
+    if array.ndim == 2:
+        return levels
+    bands = np.moveaxis(array, 2, 0)
+    spans = [int(np.ptp(band)) for band in np.moveaxis(levels, 2, 0)]
+    if any(span < 64 and np.unique(band).size > span + 1 for band, span in zip(bands, spans)):
+        return np.dstack([to_levels(band) for band in bands])
+    return levels
+
+
 def stretched(array: Array, low: float, high: float) -> Ints:
     halves = array.astype(np.float64, order="C") / 2  # so that high − low cannot overflow
     levels = np.rint((halves - low / 2) / (high / 2 - low / 2 or 1) * TOP).astype(np.uint16)

@@ -26,6 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = complain  # type: ignore[assignment]
             return getattr(import_module(f".{module}", __name__), function)(args)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 141
     except (ValueError, OSError) as error:
         complain(error)
         return 2

@@ -43,5 +43,5 @@ def summary(result: Clustering) -> str:
         lines.append(f"{len(result.history)} sweeps, to H = {result.history[-1].energy:,.1f}")
     for label, (size, mean) in enumerate(zip(result.sizes, result.means)):
         levels = " ".join(f"{level:.1f}" for level in mean[:6]) + " ..." * (bands > 6)
-        lines.append(f"class {label}: {size:,} pixels" + (f", mean {levels}" if size else ""))
+        lines.append(f"class {label}: {size:,} pixels" + (f", mean level {levels}" if size else ""))
     return "\n".join(lines)

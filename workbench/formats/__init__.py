@@ -5,6 +5,7 @@ import numpy as np
 from ..levels import Array
 
 ORIENTATION = 274  # the tag, in TIFF and EXIF, that says how to turn the stored pixels
+LOSSY = "lossy compression alters values, so it cannot hold labels: save them as PNG"
 
 
 def upright(pixels: Array, orientation: int) -> Array:

@@ -8,7 +8,7 @@ from PIL import Image, ImageFile, UnidentifiedImageError
 
 from ..checks import check_size
 from ..levels import Array, bands_last
-from . import ORIENTATION, upright, white
+from . import LOSSY, ORIENTATION, upright, white
 
 FORMATS = ["PNG", "JPEG", "GIF", "BMP", "WEBP", "PPM", "AVIF", "TGA"]
 
@@ -23,8 +23,11 @@ def read_everyday(path: Path, as_labels: bool) -> Array:
     with image:
         check_size(image.height, image.width)
         photograph = image.format in ("JPEG", "MPO")  # an MPO's further frames are previews
-        if as_labels and photograph:
-            raise ValueError("JPEG alters values, so it cannot hold labels: save them as PNG")
+        lossy = (
+            image.format == "AVIF" or image.format == "WEBP" and b"VP8L" not in path.read_bytes()
+        )
+        if as_labels and (photograph or lossy):
+            raise ValueError(LOSSY)
         if not photograph and getattr(image, "is_animated", False):
             warnings.warn(f"{path}: only the first frame is used", stacklevel=1)
         try:

@@ -85,6 +85,16 @@ class Overflow(Scan):
         return cost(region._replace(squares=(region.squares + 2**31) % 2**32 - 2**31))
 
 
+class CentredOverflow(Scan):
+    """The sums have 32 bits, and overflow even when measured from the mean."""
+
+    exact = False
+
+    def cost(self, region: Sums) -> float:
+        scatter = region.size * variance(region) if region.size else 0
+        return cost_at(region.size, ((scatter + 2**31) % 2**32 - 2**31) / max(region.size, 1))
+
+
 class NoDiagonals(Scan):
     """Diagonal cliques are left out, as if V* were 0."""
 
