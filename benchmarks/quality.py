@@ -15,7 +15,8 @@ def results(path: str) -> dict[str, mrfseg.Segmentation]:
     picture = grey(path)
     cells = mrfseg.grid(picture.shape, round((picture.size / 600) ** 0.5))
     default = mrfseg.segment(picture)
-    superpixels = slic(picture / picture.max(), 700, compactness=0.1, channel_axis=None)
+    tuned = {"compactness": 0.2, "min_size_factor": 0.1}  # the best of eight settings on BSDS500
+    superpixels = slic(picture / picture.max(), 550, channel_axis=None, **tuned)
     return {
         "default": default,
         "its start, not relaxed": mrfseg.segment(picture, initial=default.start, max_sweeps=0),

@@ -36,9 +36,10 @@ def test_random_problems(schedule):
         assert_twins_agree(schedule, *random_problem(Random(seed)))
 
 
-def test_larger_random_problems():
-    for seed in range(25):
-        assert_twins_agree("recursive", *random_problem(Random(seed), side=40), limit=30)
+@pytest.mark.parametrize("schedule", ["recursive", "parallel"])
+def test_larger_random_problems(schedule):
+    for seed in range(12):
+        assert_twins_agree(schedule, *random_problem(Random(seed), side=40), limit=30)
 
 
 @SCHEDULES

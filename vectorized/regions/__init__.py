@@ -2,9 +2,9 @@
 
 lattice, sums, densities, likelihood    the model, over whole arrays
 decision, splitting, cleaning           one step, for many pixels at once
-parallel                                the schedule that is born vectorized
 watchers, best                          deciding again only where something changed
 ledger, patience, recursive             the sequential scan as a fixed point
+parallel                                the same, with nothing to guess
 """
 
 from . import best, parallel, recursive

@@ -52,14 +52,17 @@ class Scanner:
         self.waiting = self.wake(border_pixels(partition.frame))
         self.maybe_cut, self.batch = NOTHING, BATCH
 
-    def sweep(self, number: int) -> int:
-        """Make one scan in place, without splitting, and return its number of moves."""
+    def face(self, number: int) -> None:
+        """Take the direction of this sweep, which says who is earlier in a pixel's window."""
         self.down, self.right = DIRECTIONS[number % 4]
         window, centre = self.partition.window, np.array(self.partition.stride + 1)
         turn = self.moment(centre + window[:, 0]) - self.moment(centre)
-        self.later = window[turn > 0]
+        self.later, self.not_later = window[turn > 0], window[turn <= 0]
         self.seen = window + self.old.size * (turn < 0)[:, None]  # earlier neighbours: as guessed
 
+    def sweep(self, number: int) -> int:
+        """Make one scan in place, without splitting, and return its number of moves."""
+        self.face(number)
         opening, made = self.partition.sums.copy(), [self.moves(NOTHING)]
         queue, movers = np.sort(self.moment(self.waiting)), NOTHING
         while queue.size:
@@ -69,7 +72,7 @@ class Scanner:
             movers = movers[~certain]
         moves = np.hstack(made)
         self.ledger = Ledger(opening, *moves)
-        self.waiting = self.wake(self.moment(moves[0]) + window[turn <= 0])
+        self.waiting = self.wake(self.moment(moves[0]) + self.not_later)
         return moves.shape[1]
 
     def moment(self, pixels: Ints) -> Ints:
@@ -91,7 +94,7 @@ class Scanner:
             room = max(self.batch - front.size, 0)
             front, queue = np.concatenate([front, queue[:room]]), queue[room:]
             batch, front = front[: self.batch], front[self.batch :]
-            changes.append(changed := self.decide(batch))
+            changes.append(changed := self.decide(batch, self.seen))
             front = np.sort(np.concatenate([front, self.moment(self.wake(changed + self.later))]))
             upset = np.count_nonzero(sizes.take(self.old.take(changed)) < SAFE_SIZE) > UPSET
             budget = 0 if upset else budget - OVERHEAD - batch.size
@@ -101,10 +104,10 @@ class Scanner:
         movers = movers[self.guess[movers] != self.old[movers]]
         return np.sort(np.concatenate([front, queue, self.moment(self.post(movers, head))])), movers
 
-    def decide(self, moments: Ints) -> Ints:
+    def decide(self, moments: Ints, seen: Ints) -> Ints:
         """Let these pixels decide under the guess. Returns those that change it."""
         pixels = self.moment(moments)
-        offer = options(self.planes.take(pixels + self.seen))
+        offer = options(self.planes.take(pixels + seen))
         levels = self.partition.levels.take(pixels).take(offer.owner)
         sums = self.ledger.sums_at(keys(offer.label, moments.take(offer.owner)))
         variances = variance(sums)
@@ -164,7 +167,7 @@ class Scanner:
         left, joined = contacts(self.planes.take(movers + self.seen), moves[1:3])
         self.k1 += int((DIRECT_COUNT[left] - DIRECT_COUNT[joined]).sum())
         self.k2 += int((DIAGONAL_COUNT[left] - DIAGONAL_COUNT[joined]).sum())
-        self.maybe_cut = distinct(self.maybe_cut, old[may_cut()[left]])
+        self.maybe_cut = distinct(self.maybe_cut, old[may_cut()[left]], new[joined == 0])
         self.partition.apply(movers, new)
         self.old[movers] = new
         return moves
@@ -186,6 +189,11 @@ class Scanner:
         if self.watchers.is_stale():
             self.watchers = Watchers(partition)
 
+    def entry(self, moves: int) -> Sweep:
+        sums = self.partition.sums
+        likelihood = from_totals(self.k1, self.k2, sums, self.prior)
+        return Sweep(moves, int(np.count_nonzero(sums[0])), likelihood)
+
 
 def sweeps(picture: Ints, labels: Ints, prior: Prior) -> Iterator[tuple[Sweep, Ints]]:
     """Sweep and split for ever, yielding each history entry with its labels.
@@ -193,10 +201,8 @@ def sweeps(picture: Ints, labels: Ints, prior: Prior) -> Iterator[tuple[Sweep, I
     The labels are a view that the next sweep changes, and their numbers have gaps: to copy and
     renumber them would cost more than a late sweep. `split(labels)` does both.
     """
-    partition = Partition(picture, split(labels))
-    scanner = Scanner(partition, prior)
+    scanner = Scanner(Partition(picture, split(labels)), prior)
     for number in count():
         moves = scanner.sweep(number)
         scanner.split()
-        likelihood = from_totals(scanner.k1, scanner.k2, partition.sums, prior)
-        yield Sweep(moves, int(np.count_nonzero(partition.sums[0])), likelihood), partition.grid
+        yield scanner.entry(moves), scanner.partition.grid

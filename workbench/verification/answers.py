@@ -85,7 +85,7 @@ def twin_answer(case: Case) -> object:
     if case.layer == "best":
         return list(fast.best.sweep(partition, case.prior))
     if family(case.layer) == "parallel":
-        fast.parallel.sweep(partition, case.prior)
+        fast.parallel.sweep(fast.recursive.Scanner(partition, case.prior))
     else:
         fast.recursive.Scanner(partition, case.prior).sweep(case.sweep)
     return partition.grid
