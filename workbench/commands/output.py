@@ -6,8 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import get_terminal_size
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from tqdm import tqdm
 
 from mrfseg.vectorized.grids import Ints
 
@@ -17,12 +20,16 @@ from ..reading import File, locate
 LABEL_FILES = "labels.png", "labels.tif"
 
 
-@contextmanager
-def progress(describe: Callable[[Any], str], total: int | None = None) -> Iterator[Callable]:
-    """An `on_sweep` function that shows each history entry, if standard error is a terminal."""
-    from tqdm import tqdm
+def progress_bar(**options: Any) -> tqdm:
+    """A bar that shows only if standard error is a terminal."""
+    columns, rows = get_terminal_size()
+    return tqdm(ncols=columns - 1, nrows=rows, leave=False, disable=None, **options)
 
-    with tqdm(desc="starting", total=total, unit=" sweeps", leave=False, disable=None) as bar:
+
+@contextmanager
+def progress(describe: Callable[[Any], str]) -> Iterator[Callable]:
+    """An `on_sweep` function that shows each history entry."""
+    with progress_bar(desc="starting", unit=" sweeps") as bar:
 
         def on_sweep(entry: object) -> None:
             bar.set_description(describe(entry), refresh=False)

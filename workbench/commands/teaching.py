@@ -4,11 +4,9 @@ import secrets
 from argparse import Namespace
 from pathlib import Path
 
-from tqdm import tqdm
-
 from ..course.marking import Mark, mark_all
 from ..course.syllabus import Exercise, start, syllabus
-from .output import check_output, staged, write_table
+from .output import check_output, progress_bar, staged, write_table
 
 
 def run_start(args: Namespace) -> int:
@@ -80,7 +78,7 @@ def run_grade(args: Namespace) -> int:
     check_output(out, ["marks.csv"], [])
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     marked = mark_all(folders, exercises, seed, args.timeout)
-    results = list(tqdm(marked, total=len(folders), unit=" students", leave=False, disable=None))
+    results = list(progress_bar(iterable=marked, total=len(folders), unit=" students"))
 
     private = any(exercise.private for exercise in exercises)
     rows = []

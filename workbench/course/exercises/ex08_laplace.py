@@ -31,7 +31,8 @@ def laplace_cost(levels):
 
 
 def check(student: Any, case: Any) -> None:
-    for levels in case.picture.ravel().tolist(), []:
+    for count in None, 0:
+        levels = case.picture.ravel()[:count].tolist()
         spread = np.abs(np.arange(256)[:, None] - levels).sum(axis=1).min()
         low, high = 0.25, 256.0
         for _ in range(7):  # a search, so that the formula stands nowhere in the package
