@@ -32,7 +32,7 @@ def progress(describe: Callable[[Any], str]) -> Iterator[Callable]:
     with progress_bar(desc="starting", unit=" sweeps") as bar:
 
         def on_sweep(entry: object) -> None:
-            bar.set_description(describe(entry), refresh=False)
+            bar.set_description_str(describe(entry), refresh=False)
             bar.update()
 
         yield on_sweep
