@@ -30,3 +30,8 @@ def check_whole(name: str, value: object, least: int, most: float = inf) -> int:
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value not in list(choices):
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def check_timeout(seconds: float) -> None:
+    if not 0 < seconds <= 1e5:
+        raise ValueError(f"timeout must be above 0 and at most 100000 seconds, not {seconds}")

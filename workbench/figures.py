@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mrfseg.vectorized.grids import Ints
+from mrfseg.vectorized.regions import log_likelihood
 
 from .clustering import Clustering
-from .engines import Regions
 from .pictures import class_colours, outlined, painted, viewable
 from .segmentation import Segmentation
 
@@ -24,9 +24,7 @@ def resampled(array: Ints) -> Ints:
     return array[rows[:, None], columns]
 
 
-def show(axes: Axes, view: Ints, title: str, labels: Ints | None = None) -> None:
-    """Draw a viewable picture, with contours if labels are given."""
-    view = resampled(view) if labels is None else outlined(resampled(view), resampled(labels))
+def show(axes: Axes, view: Ints, title: str) -> None:
     axes.imshow(view, cmap="gray", vmin=0, vmax=255)
     axes.set_title(title)
     axes.set_axis_off()
@@ -48,11 +46,11 @@ def two_rows(columns: int, shape: tuple[int, ...]) -> tuple[Figure, list[Axes]]:
 
 def segmentation_overview(result: Segmentation) -> Figure:
     figure, (*panels, plot) = two_rows(2, result.labels.shape)
-    small = resampled(result.levels)
+    view = viewable(resampled(result.levels), result.levels)
     stages = {"Start": result.start, "Relaxed": result.relaxed, "Cleaned": result.labels}
     for axes, (name, labels) in zip(panels, stages.items()):
-        show(axes, viewable(small, result.levels), f"{name}: {labels.max() + 1:,} regions", labels)
-    first = Regions("vectorized", result.levels, result.prior).log_likelihood(result.start)
+        show(axes, outlined(view, resampled(labels)), f"{name}: {labels.max() + 1:,} regions")
+    first = log_likelihood(result.levels, result.start, result.prior)
     curve(plot, [first, *(sweep.log_likelihood for sweep in result.history)], "log likelihood L")
     plot.axhline(result.log_likelihood, color="black", linestyle="--", label="after cleaning")
     plot.set_title("What relaxation adds to the start")

@@ -8,8 +8,8 @@ import numpy as np
 from mrfseg.reference.regions import Prior
 from mrfseg.vectorized.grids import Ints, distinct
 from mrfseg.vectorized.regions import clean, recursive, split
-from mrfseg.vectorized.regions.cleaning import touching
-from mrfseg.vectorized.regions.splitting import roots
+from mrfseg.vectorized.regions.cleaning import pack, touching, unpack
+from mrfseg.vectorized.regions.splitting import numbered, roots
 from mrfseg.vectorized.regions.sums import region_sums
 
 from .checks import check_whole
@@ -55,10 +55,8 @@ def join_regions(levels: Ints, labels: Ints, regions: int) -> Ints:
         if quota == 0:
             break
         cheapest = np.argsort(error, kind="stable")[:quota]
-        root = roots(sizes.size, a[cheapest], b[cheapest])
-        new = (np.cumsum(root == np.arange(root.size)) - 1)[root]
+        new = numbered(roots(sizes.size, a[cheapest], b[cheapest]))
         sizes, totals, final = np.bincount(new, sizes), np.bincount(new, totals), new[final]
         a, b = new[a], new[b]
-        pairs = distinct((np.minimum(a, b) << 32 | np.maximum(a, b))[a != b])
-        a, b = pairs >> 32, pairs & 0xFFFFFFFF
+        a, b = unpack(distinct(pack(a, b)[a != b]))
     return split(final[labels])

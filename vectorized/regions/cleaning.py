@@ -14,15 +14,24 @@ from .splitting import split
 from .sums import region_sums
 
 
+def pack(a: Ints, b: Ints) -> Ints:
+    """Each pair of regions as one integer, whichever of the two comes first."""
+    return np.minimum(a, b, dtype=np.int64) << 32 | np.maximum(a, b)
+
+
+def unpack(pairs: Ints) -> tuple[Ints, Ints]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
 def touching(labels: Ints, kind: int, among: Mask) -> tuple[Ints, Ints, Ints]:
     """The regions a < b that share cliques of this type, one at least marked, and how many."""
     keys = []
     for left, right in cliques(labels, kind):
         differ = left != right
-        a, b = left[differ].astype(np.int64), right[differ]
-        keys.append((np.minimum(a, b) << 32 | np.maximum(a, b))[among[a] | among[b]])
+        a, b = left[differ], right[differ]
+        keys.append(pack(a, b)[among[a] | among[b]])
     pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
-    return pairs >> 32, pairs & 0xFFFFFFFF, counts
+    return *unpack(pairs), counts
 
 
 def region_borders(labels: Ints, prior: Prior, among: Mask) -> Borders:

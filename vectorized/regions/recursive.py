@@ -167,6 +167,7 @@ class Scanner:
         left, joined = contacts(self.planes.take(movers + self.seen), moves[1:3])
         self.k1 += int((DIRECT_COUNT[left] - DIRECT_COUNT[joined]).sum())
         self.k2 += int((DIAGONAL_COUNT[left] - DIAGONAL_COUNT[joined]).sum())
+        # In a parallel sweep, a pixel can join a region whose pixels have just left its side.
         self.maybe_cut = distinct(self.maybe_cut, old[may_cut()[left]], new[joined == 0])
         self.partition.apply(movers, new)
         self.old[movers] = new

@@ -26,6 +26,11 @@ def roots(count: int, a: Ints, b: Ints) -> Ints:
     return root
 
 
+def numbered(root: Ints) -> Ints:
+    """Each node's root, renamed 0, 1, 2... in order."""
+    return (np.cumsum(root == np.arange(root.size), dtype=np.int32) - 1)[root]
+
+
 def first_runs(labels: Ints, stride: int, starts: Ints) -> Ints:
     """For each run, given by its first pixel, the first run of its piece.
 
@@ -50,8 +55,7 @@ def split(labels: Ints) -> Ints:
     inside = frame[changes[:-1]] != OUTSIDE
     starts, lengths = changes[:-1][inside], np.diff(changes)[inside]
     first = first_runs(frame, labels.shape[1] + 2, starts)
-    numbers = np.cumsum(first == np.arange(first.size), dtype=np.int32) - 1
-    return numbers[first].repeat(lengths).reshape(labels.shape)
+    return numbered(first).repeat(lengths).reshape(labels.shape)
 
 
 @cache

@@ -19,13 +19,16 @@ from .output import LABEL_FILES, check_output, progress, write_results
 FILES = (*LABEL_FILES, "contours.png", "mosaic.png", "history.csv", "overview.png")
 
 
+def chosen_start(image: Array, args: Namespace) -> Array | str | None:
+    return args.initial if args.grid is None else grid(image.shape, args.grid)
+
+
 @contextmanager
 def relaxation(image: Array, args: Namespace) -> Iterator[dict[str, Any]]:
     """The options of `segment` that the flags ask for, with progress shown meanwhile."""
-    initial = args.initial if args.grid is None else grid(image.shape, args.grid)
     options = picked(args, "regions temperature diagonal_weight schedule max_sweeps min_size")
     with progress(lambda sweep: f"{sweep.moves:,} moves") as on_sweep:
-        yield {"initial": initial, "on_sweep": on_sweep, **options}
+        yield {"initial": chosen_start(image, args), "on_sweep": on_sweep, **options}
 
 
 def run(args: Namespace) -> int:

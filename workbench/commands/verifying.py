@@ -4,12 +4,12 @@ import json
 from argparse import Namespace
 
 from ..reading import read_image
-from ..starts import grid
 from ..verification.auditing import audit
 from ..verification.checking import verify
 from ..verification.vectorfiles import SHIPPED, read_vectors
 from .flags import picked
 from .output import check_output, staged
+from .segmenting import chosen_start
 
 
 def run(args: Namespace) -> int:
@@ -38,7 +38,7 @@ def run_vectors(args: Namespace) -> int:
 
 def run_audit(args: Namespace) -> int:
     image = read_image(args.picture, band_axis=args.band_axis)
-    initial = args.initial if args.grid is None else grid(image.shape, args.grid)
+    initial = chosen_start(image, args)
     found = audit(
         image, args.labels, initial=initial, **picked(args, "temperature diagonal_weight")
     )

@@ -13,6 +13,7 @@ from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
+from ..checks import check_timeout
 from ..verification.ports import stop
 from .syllabus import Exercise
 
@@ -93,8 +94,7 @@ def mark_all(
     folders: list[Path], exercises: list[Exercise], seed: int, seconds: float
 ) -> Iterator[list[Mark]]:
     """Each folder's marks, with one worker at a time on each processor."""
-    if not 0 < seconds <= 1e5:
-        raise ValueError(f"timeout must be above 0 and at most 100000 seconds, not {seconds}")
+    check_timeout(seconds)
     pool, cancel = ThreadPoolExecutor(min(os.cpu_count() or 1, 8)), Event()
     try:
         jobs = [

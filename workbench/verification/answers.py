@@ -12,7 +12,7 @@ from mrfseg.vectorized.clusters import randomness as fast_randomness
 from mrfseg.vectorized.grids import Floats, Ints
 
 from ..engines import Regions
-from .cases import Case, GibbsCase, RandomCase, RegionCase, family, is_sweep
+from .cases import Case, GibbsCase, RandomCase, RegionCase, is_sweep
 
 LARGEST_FOR_LOOPS = 64 * 64
 
@@ -84,7 +84,7 @@ def twin_answer(case: Case) -> object:
     partition = fast.decision.Partition(case.picture, case.labels)
     if case.layer == "best":
         return list(fast.best.sweep(partition, case.prior))
-    if family(case.layer) == "parallel":
+    if case.layer == "parallel":
         fast.parallel.sweep(fast.recursive.Scanner(partition, case.prior))
     else:
         fast.recursive.Scanner(partition, case.prior).sweep(case.sweep)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mrfseg.reference.regions import Prior
 
-from ..checks import check_whole
+from ..checks import check_timeout, check_whole
 from ..levels import grey_levels
 from ..reading import File, as_picture
 from ..starts import grid
@@ -65,8 +65,7 @@ def verify(
     Report
         True if the port is verified, so that a test can be `assert mrfseg.verify(port)`.
     """
-    if not 0 < timeout <= 1e5:
-        raise ValueError(f"timeout must be above 0 and at most 100000 seconds, not {timeout}")
+    check_timeout(timeout)
     trials = read_vectors(vectors or SHIPPED)
     for number in range(check_whole("random", random, 0, 100_000)):
         cases = random_cases(Random(f"{seed} {number}"))
